@@ -5,7 +5,7 @@ logo: book/_static/logo.svg
 
 # Only the pages in _toc.yml are published: never the solutions in assignments/.
 only_build_toc_files: true
-exclude_patterns: [".*", assignments, benchmarks, dist, docs, mlcourse, scripts, tests]
+exclude_patterns: [".*", assignments, benchmarks, dist, docs, mlcourse, mlgrader, node_modules, scripts, tests]
 
 # Notebooks are committed with their outputs, and nbval proves those current.
 execute:

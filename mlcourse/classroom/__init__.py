@@ -1,4 +1,4 @@
-"""Assignments: instant self-checks for students, and release and grading for instructors."""
+"""Instant self-checks for students."""
 
 from .checks import check, passed
 

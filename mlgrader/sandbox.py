@@ -8,9 +8,10 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from mlcourse.classroom.errors import ClassroomError
+from mlgrader.errors import ClassroomError
 
-PACKAGE = Path(__file__).resolve().parents[1]
+RUNNER = Path(__file__).resolve().with_name("runner.py")
+PACKAGE = RUNNER.parents[1] / "mlcourse"
 SYSTEM = ("/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives")
 HOME = "/home/student"
 DISK = 256 * 2**20
@@ -54,7 +55,7 @@ class Sandbox:
         """Start a runner. It works in `scratch` only if the sandbox is not enabled."""
         home = HOME if self.enabled else scratch
         limits = self.limits.seconds, self.limits.patience, self.limits.memory
-        runner = [sys.executable, "-P", PACKAGE / "classroom/runner.py", self.stage / "files"]
+        runner = [sys.executable, "-P", RUNNER, self.stage / "files"]
         return subprocess.Popen(
             [*(self._bubblewrap() if self.enabled else []), *map(str, [*runner, *limits])],
             stdin=subprocess.PIPE,
@@ -86,7 +87,7 @@ class Sandbox:
         command = [shutil.which("bwrap") or "bwrap", *ISOLATION]
         for folder, size in ((HOME, DISK + data), ("/tmp", DISK), ("/dev/shm", DISK // 16)):
             command += ["--size", str(size), "--tmpfs", folder]
-        shown = {*map(Path, SYSTEM), *_python(), PACKAGE, self.stage}
+        shown = {*map(Path, SYSTEM), *_python(), PACKAGE, RUNNER, self.stage}
         private = {path.resolve() for path in self.private} - shown
         hidden = {path for path in private if not shown.isdisjoint(path.parents) and path.exists()}
         read_only = ["/dev", "/"]

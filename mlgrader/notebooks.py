@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
-from mlcourse.classroom.errors import Unreadable
+from mlgrader.errors import Unreadable
 
 MAX_CELLS = 2000
 MAX_SOURCE = 500_000

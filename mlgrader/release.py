@@ -9,8 +9,8 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
-from mlcourse.classroom.assignment import PAGES, Assignment
-from mlcourse.classroom.errors import ClassroomError
+from mlgrader.assignment import PAGES, Assignment
+from mlgrader.errors import ClassroomError
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 

@@ -4,10 +4,10 @@ import csv
 import io
 from collections import Counter
 
-from mlcourse.classroom.execution import CRASHED
-from mlcourse.classroom.feedback import feedback_page, unreadable_page
-from mlcourse.classroom.gradebook import Marks, open_gradebook, read_marks
-from mlcourse.classroom.records import Folder, Record, write
+from mlgrader.execution import CRASHED
+from mlgrader.feedback import feedback_page, unreadable_page
+from mlgrader.gradebook import Marks, open_gradebook, read_marks
+from mlgrader.records import Folder, Record, write
 
 FIRST = ["student", "status", "score", "max_score"]
 LAST = ["to_mark", "lms_id", "late", "file", "feedback", "notes"]

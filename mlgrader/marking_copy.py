@@ -3,11 +3,11 @@
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from mlcourse.classroom.answers import Work
-from mlcourse.classroom.assignment import Assignment, is_written
-from mlcourse.classroom.execution import PASSED, Result, Run
-from mlcourse.classroom.feedback import pictures
-from mlcourse.classroom.notebooks import Cell, Output, clean_output
+from mlgrader.answers import Work
+from mlgrader.assignment import Assignment, is_written
+from mlgrader.execution import PASSED, Result, Run
+from mlgrader.feedback import pictures
+from mlgrader.notebooks import Cell, Output, clean_output
 
 
 def marking_copy(work: Work, run: Run, assignment: Assignment) -> NotebookNode:

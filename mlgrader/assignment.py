@@ -13,7 +13,7 @@ from nbformat import NotebookNode
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearSolutions
 from nbgrader.utils import is_grade, is_solution, is_task
 
-from mlcourse.classroom.errors import ClassroomError
+from mlgrader.errors import ClassroomError
 
 SOURCES = Path("assignments/source")
 PAGES = Path("book/assignments")

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from mlcourse.classroom.answers import find_work
-from mlcourse.classroom.archive import File
-from mlcourse.classroom.assignment import Assignment
-from mlcourse.classroom.errors import Unreadable
+from mlgrader.answers import find_work
+from mlgrader.archive import File
+from mlgrader.assignment import Assignment
+from mlgrader.errors import Unreadable
 
 # "Full Name_1234_assignsubmission_file", then "_" or a folder's or file's name.
 MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_")

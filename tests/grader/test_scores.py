@@ -7,7 +7,7 @@ from html import unescape
 
 import pytest
 
-from tests.classroom.mock_class import (
+from tests.grader.mock_class import (
     CENTRE,
     SECRETS,
     SPREAD,

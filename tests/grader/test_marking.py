@@ -11,7 +11,7 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from tests.browser import visit
-from tests.classroom.mock_class import (
+from tests.grader.mock_class import (
     attempt,
     needs_sandbox,
     read_grades,
@@ -30,7 +30,7 @@ def test_a_mark_from_the_grading_page_reaches_the_report(tmp_path, browser):
     notebook = attempt(small_assignment(tmp_path).blank, why=ANSWER, total=SHOWS_HTML)
     run_grade(tmp_path, {"Zoë <b>_7_assignsubmission_file/hw1.ipynb": notebook})
     out = tmp_path / "grades"
-    command = [sys.executable, "-c", "from mlcourse.classroom.cli import main; main()"]
+    command = [sys.executable, "-c", "from mlgrader.cli import main; main()"]
     with subprocess.Popen(
         [*command, "mark", out, "--no-browser"],
         stdin=subprocess.DEVNULL,

@@ -7,12 +7,12 @@ from typing import Any
 
 from nbgrader.utils import is_grade, is_solution
 
-from mlcourse.classroom.answers import Work
-from mlcourse.classroom.assignment import Assignment, grade_id, is_test, is_written
-from mlcourse.classroom.execution import CRASHED, FAILED, PASSED, TIMED_OUT, Run
-from mlcourse.classroom.gradebook import Marks
-from mlcourse.classroom.notebooks import Output, clean_output
-from mlcourse.classroom.records import Folder, Record
+from mlgrader.answers import Work
+from mlgrader.assignment import Assignment, grade_id, is_test, is_written
+from mlgrader.execution import CRASHED, FAILED, PASSED, TIMED_OUT, Run
+from mlgrader.gradebook import Marks
+from mlgrader.notebooks import Output, clean_output
+from mlgrader.records import Folder, Record
 
 VERDICTS = {
     PASSED: "The tests passed.",

@@ -6,10 +6,10 @@ import threading
 import psutil
 import pytest
 
-from mlcourse.classroom import sandbox as sandbox_module
-from mlcourse.classroom.execution import MAX_TASKS, Step, execute
-from mlcourse.classroom.sandbox import Limits, Sandbox
-from tests.classroom.mock_class import attempt, needs_sandbox, run_grade, small_assignment
+from mlgrader import sandbox as sandbox_module
+from mlgrader.execution import MAX_TASKS, Step, execute
+from mlgrader.sandbox import Limits, Sandbox
+from tests.grader.mock_class import attempt, needs_sandbox, run_grade, small_assignment
 
 
 @pytest.fixture

@@ -16,20 +16,20 @@ from nbgrader.api import Gradebook
 from nbgrader.utils import is_grade
 from tqdm import tqdm
 
-from mlcourse.classroom.answers import Work, find_work
-from mlcourse.classroom.archive import list_files
-from mlcourse.classroom.assignment import Assignment, grade_id
-from mlcourse.classroom.collection import Submission, collect
-from mlcourse.classroom.errors import ClassroomError, Unreadable
-from mlcourse.classroom.execution import CRASHED, PASSED, TIMED_OUT, Run
-from mlcourse.classroom.feedback import shown_cells
-from mlcourse.classroom.gradebook import enter_assignment, enter_scores, open_gradebook
-from mlcourse.classroom.marking_copy import marking_copy
-from mlcourse.classroom.records import Folder, Record, digest, folder_for, locked, write
-from mlcourse.classroom.report import write_report
-from mlcourse.classroom.sandbox import Limits, Sandbox, require_bubblewrap
-from mlcourse.classroom.scoring import check_solution, score
-from mlcourse.classroom.staging import stage_data
+from mlgrader.answers import Work, find_work
+from mlgrader.archive import list_files
+from mlgrader.assignment import Assignment, grade_id
+from mlgrader.collection import Submission, collect
+from mlgrader.errors import ClassroomError, Unreadable
+from mlgrader.execution import CRASHED, PASSED, TIMED_OUT, Run
+from mlgrader.feedback import shown_cells
+from mlgrader.gradebook import enter_assignment, enter_scores, open_gradebook
+from mlgrader.marking_copy import marking_copy
+from mlgrader.records import Folder, Record, digest, folder_for, locked, write
+from mlgrader.report import write_report
+from mlgrader.sandbox import Limits, Sandbox, require_bubblewrap
+from mlgrader.scoring import check_solution, score
+from mlgrader.staging import stage_data
 
 
 def grade(

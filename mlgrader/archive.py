@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from mlcourse.classroom.errors import ClassroomError, Unreadable
+from mlgrader.errors import ClassroomError, Unreadable
 
 MB = 2**20
 MAX_NOTEBOOK = 30 * MB

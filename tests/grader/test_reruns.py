@@ -4,12 +4,12 @@ import json
 
 import pytest
 
-from mlcourse.classroom import grading
-from mlcourse.classroom.assignment import load_assignment
-from mlcourse.classroom.gradebook import open_gradebook
-from mlcourse.classroom.records import locked, read_folder
 from mlcourse.datasets import downloads
-from tests.classroom.mock_class import (
+from mlgrader import grading
+from mlgrader.assignment import load_assignment
+from mlgrader.gradebook import open_gradebook
+from mlgrader.records import locked, read_folder
+from tests.grader.mock_class import (
     attempt,
     cell,
     needs_sandbox,
@@ -118,7 +118,7 @@ def test_nothing_is_graded_unless_the_solution_gets_full_marks(tmp_path, blank):
 
 def test_downloaded_data_is_fetched_and_readable_in_the_sandbox(tmp_path, blank, monkeypatch):
     (tmp_path / "nyt_data.csv").write_text("12")
-    monkeypatch.setattr("mlcourse.classroom.staging.fetch", lambda _: tmp_path / "nyt_data.csv")
+    monkeypatch.setattr("mlgrader.staging.fetch", lambda _: tmp_path / "nyt_data.csv")
     source = source_notebook()
     path = f"os.environ['MLCOURSE_DATA'] + '/{downloads.DOWNLOADS['nyt'].file}'"
     code = f"import os\ndef load_nyt(): return open({path}).read()\nassert load_nyt() == '12'"

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import matplotlib
 
-from mlcourse.classroom.assignment import Assignment
-from mlcourse.classroom.errors import ClassroomError
 from mlcourse.datasets.downloads import DOWNLOADS, DownloadError, fetch
+from mlgrader.assignment import Assignment
+from mlgrader.errors import ClassroomError
 
 
 def stage_data(assignment: Assignment, stage: Path) -> None:

@@ -16,9 +16,9 @@ from typing import Any
 
 import psutil
 
-from mlcourse.classroom.errors import ClassroomError
-from mlcourse.classroom.notebooks import Output, clean_output
-from mlcourse.classroom.sandbox import Sandbox
+from mlgrader.errors import ClassroomError
+from mlgrader.notebooks import Output, clean_output
+from mlgrader.sandbox import Sandbox
 
 PASSED, FAILED, TIMED_OUT, CRASHED = OUTCOMES = "passed", "failed", "timed out", "crashed"
 MAX_REPLY = 8 * 2**20

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
-from mlcourse.classroom.assignment import Assignment, grade_id
-from mlcourse.classroom.errors import Unreadable
-from mlcourse.classroom.helpers import bound_names
-from mlcourse.classroom.notebooks import Cell, read_cells
+from mlgrader.assignment import Assignment, grade_id
+from mlgrader.errors import Unreadable
+from mlgrader.helpers import bound_names
+from mlgrader.notebooks import Cell, read_cells
 
 
 @dataclass(frozen=True)

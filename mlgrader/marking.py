@@ -11,8 +11,8 @@ from jupyter_server.serverapp import ServerApp
 from tornado.ioloop import PeriodicCallback
 from traitlets.config import Config
 
-from mlcourse.classroom.records import locked, read_folder
-from mlcourse.classroom.report import write_report
+from mlgrader.records import locked, read_folder
+from mlgrader.report import write_report
 
 REFRESH_MS = 2000
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mlcourse.classroom.helpers import find_helpers, may_matter, read_names, statements
+from mlgrader.helpers import find_helpers, may_matter, read_names, statements
 
 ALL = None
 

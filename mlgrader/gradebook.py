@@ -10,8 +10,8 @@ from nbgrader.dbutil import ALEMBIC_DIR
 from nbgrader.utils import is_grade, is_solution
 from sqlalchemy import URL, create_engine, select
 
-from mlcourse.classroom.assignment import Assignment, grade_id
-from mlcourse.classroom.records import Folder
+from mlgrader.assignment import Assignment, grade_id
+from mlgrader.records import Folder
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from mlcourse.classroom.assignment import Assignment
-from mlcourse.classroom.errors import ClassroomError
+from mlgrader.assignment import Assignment
+from mlgrader.errors import ClassroomError
 
 FORMAT = 1
 OURS = ("grades.csv", "gradebook.db", "feedback", "records", "submitted", "autograded")

@@ -11,8 +11,8 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from mlcourse.classroom.assignment import PAGES, SOURCES, load_assignment
-from mlcourse.classroom.export import export, is_released
+from mlgrader.assignment import PAGES, SOURCES, load_assignment
+from mlgrader.export import export, is_released
 
 ROOT = Path(__file__).parents[2]
 NAMES = sorted(path.parent.name for path in (ROOT / SOURCES).glob("*/*.ipynb"))

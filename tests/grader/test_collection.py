@@ -8,12 +8,12 @@ import zipfile
 import nbformat
 import pytest
 
-from mlcourse.classroom import archive
-from mlcourse.classroom.collection import collect
-from mlcourse.classroom.errors import ClassroomError
-from mlcourse.classroom.notebooks import read_cells
-from mlcourse.classroom.records import Record
-from tests.classroom.mock_class import attempt, small_assignment, write_zip
+from mlgrader import archive
+from mlgrader.collection import collect
+from mlgrader.errors import ClassroomError
+from mlgrader.notebooks import read_cells
+from mlgrader.records import Record
+from tests.grader.mock_class import attempt, small_assignment, write_zip
 
 
 @pytest.fixture(scope="module")

@@ -7,9 +7,9 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_solution
 
-from mlcourse.classroom.assignment import PAGES, Assignment, load_assignment
-from mlcourse.classroom.errors import ClassroomError
 from mlcourse.datasets.downloads import DOWNLOADS
+from mlgrader.assignment import PAGES, Assignment, load_assignment
+from mlgrader.errors import ClassroomError
 
 # A list of what goes in, so that a folder of grades or of drafts can never slip through.
 FOLDERS = ("book", "mlcourse")

@@ -5,10 +5,10 @@ import contextlib
 import nbformat
 import pytest
 
-from mlcourse.classroom import cli
-from mlcourse.classroom.assignment import load_assignment
-from mlcourse.classroom.export import export
-from tests.classroom.mock_class import SECRETS, attempt, position, source_notebook, write_course
+from mlgrader import cli
+from mlgrader.assignment import load_assignment
+from mlgrader.export import export
+from tests.grader.mock_class import SECRETS, attempt, position, source_notebook, write_course
 
 
 def command(root, *words):

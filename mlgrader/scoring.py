@@ -5,13 +5,13 @@ from collections.abc import Callable
 
 from nbgrader.utils import is_solution
 
-from mlcourse.classroom.answers import Work
-from mlcourse.classroom.assignment import Assignment, grade_id, is_test
-from mlcourse.classroom.errors import ClassroomError
-from mlcourse.classroom.execution import PASSED, TIMED_OUT, Run, Step, execute
-from mlcourse.classroom.helpers import bound_names, find_helpers, may_matter, read_names, statements
-from mlcourse.classroom.notebooks import Cell, clean_output
-from mlcourse.classroom.sandbox import Sandbox
+from mlgrader.answers import Work
+from mlgrader.assignment import Assignment, grade_id, is_test
+from mlgrader.errors import ClassroomError
+from mlgrader.execution import PASSED, TIMED_OUT, Run, Step, execute
+from mlgrader.helpers import bound_names, find_helpers, may_matter, read_names, statements
+from mlgrader.notebooks import Cell, clean_output
+from mlgrader.sandbox import Sandbox
 
 
 def score(work: Work, assignment: Assignment, sandbox: Sandbox, stop: threading.Event) -> Run:

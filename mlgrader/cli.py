@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from mlcourse.classroom.errors import ClassroomError
+from mlgrader.errors import ClassroomError
 
 ROOT = Path()
 EXTRA = ("nbgrader", "psutil", "tqdm")
@@ -67,16 +67,16 @@ def positive(text: str) -> float:
 
 
 def _release(args: argparse.Namespace) -> None:
-    from mlcourse.classroom.assignment import load_assignment
-    from mlcourse.classroom.release import release
+    from mlgrader.assignment import load_assignment
+    from mlgrader.release import release
 
     print("Wrote", release(load_assignment(args.name, ROOT), ROOT))
 
 
 def _grade(args: argparse.Namespace) -> None:
-    from mlcourse.classroom.assignment import load_assignment
-    from mlcourse.classroom.grading import grade
-    from mlcourse.classroom.sandbox import Limits
+    from mlgrader.assignment import load_assignment
+    from mlgrader.grading import grade
+    from mlgrader.sandbox import Limits
 
     assignment = load_assignment(args.name, ROOT)
     limits = Limits(args.timeout, args.memory)
@@ -85,13 +85,13 @@ def _grade(args: argparse.Namespace) -> None:
 
 
 def _mark(args: argparse.Namespace) -> None:
-    from mlcourse.classroom.marking import mark
+    from mlgrader.marking import mark
 
     _summarise(mark(args.out, open_browser=not args.no_browser), args.out)
 
 
 def _export(args: argparse.Namespace) -> None:
-    from mlcourse.classroom.export import export
+    from mlgrader.export import export
 
     export(ROOT, args.target)
     print(f"Wrote the students' copy to {args.target}. Publish that, and keep this one private.")

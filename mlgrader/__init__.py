@@ -1,0 +1,1 @@
+"""What an instructor runs: the `mlcourse` command, which releases, grades and returns work."""
