@@ -20,11 +20,12 @@ lab: .venv/book-installed
 	sh postBuild
 	$(BIN)/jupyter lab book/intro.ipynb --ServerApp.root_dir=.
 
-lint: .venv/dev-installed
+lint: .venv/dev-installed node_modules/.package-lock.json
 	$(BIN)/ruff format --check
 	$(BIN)/ruff check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	node_modules/.bin/eslint --max-warnings 0
 
 # Re-execute every chapter and lab, or only those in NOTEBOOKS.
 refresh: .venv/book-installed
@@ -47,3 +48,6 @@ $(BIN)/pip:
 .venv/dev-installed: requirements-dev.txt .venv/book-installed
 	$(BIN)/python -m pip install -r requirements-dev.txt
 	touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci
