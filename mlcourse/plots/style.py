@@ -1,14 +1,20 @@
 """The book's look: one colour-blind-safe palette, with a marker to go with each colour."""
 
+import io
+import sys
 from pathlib import Path
 
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6f4fa3", "#8c613c")
 MARKERS = ("o", "^", "s", "D", "v", "P", "*")  # 8 colours and 7 markers tell 56 groups apart
 INK = "#22272e"
 MUTED = "#8a929c"
+SHARP_DPI = 200  # enough for a projector, or a figure opened on a phone
+PHOTOGRAPH_BYTES = 500_000  # a heavier picture is a photograph, which more dots do not sharpen
 
 
 def use_style() -> None:
@@ -25,6 +31,28 @@ def use_style() -> None:
     """
     plt.style.use(Path(__file__).with_name("book.mplstyle"))
     plt.rc("axes", prop_cycle=plt.cycler(color=COLORS))
+    if "IPython" in sys.modules and (shell := sys.modules["IPython"].get_ipython()):
+        plt.switch_backend(plt.get_backend())  # now, because starting it resets the formatter
+        shell.display_formatter.formatters["image/png"].for_type(Figure, _sharp_png)
+
+
+def _sharp_png(figure: Figure) -> tuple[bytes, dict[str, float]]:
+    """Return a notebook's picture of a figure, with its width and smallest type in CSS pixels.
+
+    From those two the slides know how large the labels come out.
+    """
+    for dpi in (SHARP_DPI, figure.dpi):
+        png = io.BytesIO()
+        figure.savefig(png, format="png", dpi=dpi, bbox_inches="tight")
+        if png.tell() < PHOTOGRAPH_BYTES:
+            break
+    pixels = int.from_bytes(png.getvalue()[16:20])  # the width, in the PNG's header
+    texts = [text for text in figure.findobj(Text) if text.get_visible() and text.get_text()]
+    points = min((text.get_fontsize() for text in texts), default=plt.rcParams["font.size"])
+    return png.getvalue(), {
+        "width": round(pixels * figure.dpi / dpi),
+        "smallest_type": round(points * figure.dpi / 72, 1),
+    }
 
 
 def axes_or_new(ax: Axes | None) -> Axes:
