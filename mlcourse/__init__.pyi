@@ -1,8 +1,6 @@
 from . import datasets as datasets
 from . import plots as plots
 from . import widgets as widgets
-from ._inputs import InputError as InputError
-from ._inputs import SeparationError as SeparationError
 from .cluster.bisecting import bisecting_steps as bisecting_steps
 from .cluster.bisecting import fit_bisecting_kmeans as fit_bisecting_kmeans
 from .cluster.dbscan import dbscan_steps as dbscan_steps
@@ -31,6 +29,8 @@ from .logistic.binary import sigmoid as sigmoid
 from .logistic.inference import likelihood_ratio_test as likelihood_ratio_test
 from .logistic.multinomial import fit_multinomial as fit_multinomial
 from .logistic.ordinal import fit_ordinal as fit_ordinal
+from .messages import InputError as InputError
+from .messages import SeparationError as SeparationError
 from .metrics import calibration as calibration
 from .metrics import confusion_matrix as confusion_matrix
 from .metrics import roc_curve as roc_curve

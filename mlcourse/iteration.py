@@ -4,10 +4,12 @@ import math
 import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
-import pandas as pd
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 S = TypeVar("S")  # a step: a frozen dataclass of parameters and scalars
 
@@ -23,8 +25,10 @@ class Stuck(Exception):
 class Trace(tuple[S, ...]):
     """The steps of one run in order, the starting state first."""
 
-    def to_frame(self) -> pd.DataFrame:
+    def to_frame(self) -> "pd.DataFrame":
         """Return a row for each step. An array takes a column for each of its entries."""
+        import pandas as pd  # not at the top, since a browser has no pandas
+
         return pd.DataFrame([_flatten(step) for step in self]).rename_axis("step")
 
     def __repr__(self) -> str:

@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ._messages import InputError, count, listing, show
-from ._misreads import header_problem
+from ..messages import InputError, counted, listing, show
+from .misreads import header_problem
 
 if TYPE_CHECKING:
-    from ._inputs import Table
+    from .tables import Table
 
 MAX_CELLS = 200_000_000  # in a table made from a sparse matrix or from categories: 1.6 GB
 
@@ -70,7 +70,7 @@ def aligned(frame: pd.DataFrame, like: pd.Index, name: str) -> pd.DataFrame:
         return frame.set_axis(like, axis=1)
     cause = header_problem(frame, numeric_columns(frame)) if not found.any() else None
     raise InputError(
-        f"{name} lacks {count((~found).sum(), 'column')} that the fit used: "
+        f"{name} lacks {counted((~found).sum(), 'column')} that the fit used: "
         f"{listing(like[~found])}. Its columns are {listing(frame.columns)}. "
         f"{cause or 'Add or rename them.'}"
     )
@@ -92,7 +92,7 @@ def matched(y: Any, rows: "Table | None", name: str) -> pd.Series:
     if len(own) != len(index):
         mend = f"{name}.loc[X.index]" if labelled and rows.labelled else "the same rows of both"
         raise InputError(
-            f"{name} has {count(len(own), 'value')} for {count(len(index), 'row')} of data. "
+            f"{name} has {counted(len(own), 'value')} for {counted(len(index), 'row')} of data. "
             f"If rows were dropped from one of them, use {mend}."
         )
     if not labelled or own.equals(index):

@@ -1,15 +1,17 @@
 """The one place where a user's data is checked and turned into arrays."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from ._columns import check_categories, column_values, factorized, in_order, is_real
-from ._layout import (
+from ..arguments import is_real
+from ..core import Codes, Matrix, Vector
+from ..messages import InputError, columns_have, counted, listing, refuse, show
+from .columns import check_categories, column_values, factorized, in_order
+from .layout import (
     aligned,
     check_size,
     default_names,
@@ -18,15 +20,9 @@ from ._layout import (
     row_numbers,
     shaped,
 )
-from ._messages import InputError as InputError
-from ._messages import SeparationError as SeparationError
-from ._messages import columns_have, count, listing, refuse, show
-from ._misreads import gap_problem, header_problem
-from ._text_values import gap_marks, spelling_problem
+from .misreads import gap_problem, header_problem
+from .text_values import gap_marks, spelling_problem
 
-Vector: TypeAlias = NDArray[np.float64]
-Matrix: TypeAlias = NDArray[np.float64]
-Codes: TypeAlias = NDArray[np.intp]
 Data: TypeAlias = Any  # a DataFrame, a Series, an array or nested lists
 
 LARGEST, SMALLEST = 1e100, 1e-100  # beyond these, sums of squares overflow or vanish
@@ -159,33 +155,6 @@ def numeric_vector(y: Data, rows: Table | None, *, name: str = "y") -> Vector:
     return table.values[:, 0]
 
 
-def whole_number(value: Any, name: str, *, low: int = 1, high: int | None = None) -> int:
-    """Check an integer argument."""
-    top = np.inf if high is None else high
-    if not (_is_argument(value) and low <= value <= top and int(value) == value):
-        bounds = f"of at least {low:,}" if high is None else f"from {low:,} to {high:,}"
-        raise InputError(f"{name} must be a whole number {bounds}; got {show(value)}.")
-    return int(value)
-
-
-def real_number(
-    value: Any, name: str, *, low: float = -np.inf, high: float = np.inf, strict: bool = False
-) -> float:
-    """Check a finite numeric argument. With `strict`, it may not equal a bound."""
-    if not (_is_argument(value) and (low < value < high if strict else low <= value <= high)):
-        words = ("greater than", "less than") if strict else ("of at least", "of at most")
-        bounds = [f" {w} {b:g}" for w, b in zip(words, (low, high), strict=True) if np.isfinite(b)]
-        raise InputError(f"{name} must be a finite number{' and'.join(bounds)}; got {show(value)}.")
-    return float(value)
-
-
-def one_of(value: Any, name: str, options: Collection[str]) -> str:
-    """Check an argument that names one of a few options."""
-    if not (isinstance(value, str) and value in options):
-        raise InputError(f"{name} must be one of {listing(options, 20)}; got {show(value)}.")
-    return str(value)
-
-
 def _table(
     X: Data, name: str, like: pd.Index | None, known: dict[Hashable, pd.Index]
 ) -> tuple[Table, dict[Hashable, pd.Index]]:
@@ -196,7 +165,7 @@ def _table(
         n, p = data.shape
         if like is not None and p != len(like):
             raise InputError(
-                f"{name} has {count(p, 'column')}, but the fit used {len(like):,}: {listing(like)}."
+                f"{name} has {counted(p, 'column')}, but the fit used {len(like):,}: {listing(like)}."
             )
         columns = (default_names(p) if like is None else like).view()
         if data.dtype.kind in "biuf" and not known:
@@ -263,10 +232,6 @@ def _treatment_coded(table: Table, categories: dict[Hashable, pd.Index]) -> Tabl
         else:
             values[:, start] = source
     return replace(table, values=_read_only(values), columns=pd.Index(terms, tupleize_cols=False))
-
-
-def _is_argument(value: Any) -> bool:
-    return is_real(value) and not isinstance(value, bool | np.bool_) and abs(value) < np.inf
 
 
 def _title(column: pd.Series, name: str) -> Hashable:

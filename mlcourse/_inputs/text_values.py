@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ._messages import count, listing, show
+from ..messages import counted, listing, show
 
 _GAP = re.compile(r"(?i)|\?+|\.+|[-–—]+|n/a|n\.a\.?|nan|null|<na>|#[a-z/0]+[!?]|#n/a")
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -62,7 +62,7 @@ def kind_problem(name: Hashable, levels: Sequence[Any], counts: np.ndarray) -> s
     if len(levels) == counts.sum() > 2 or len(levels) > max(10, counts.sum() / 2):
         return (
             f"{column} seems to hold names or IDs: {len(levels):,} different values in "
-            f"{count(counts.sum(), 'row')}, such as {listing(levels[:2])}. Make it the index with "
+            f"{counted(counts.sum(), 'row')}, such as {listing(levels[:2])}. Make it the index with "
             f"pd.read_csv(..., index_col={show(name)}), or use X.drop(columns={show(name)})."
         )
     return None
@@ -79,7 +79,7 @@ def gap_marks(subject: str, levels: Sequence[Any], counts: np.ndarray) -> str | 
     if not gaps:
         return None
     return (
-        f"{subject} has {listing(gaps)} in {count(sum(gaps.values()), 'row')}, which looks like a "
+        f"{subject} has {listing(gaps)} in {counted(sum(gaps.values()), 'row')}, which looks like a "
         f"missing value. Read the file with pd.read_csv(..., na_values=[{listing(gaps)}]), then "
         "use dropna() or fillna(...). If it is a real category, rename it."
     )

@@ -1,15 +1,14 @@
 """Read one column that is not plainly numeric: as numbers, or as categories in order."""
 
 from collections.abc import Hashable
-from decimal import Decimal
-from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ._messages import InputError, listing, refuse, show
-from ._text_values import gap_marks, kind_problem, spelling_problem
+from ..arguments import is_real
+from ..messages import InputError, listing, refuse, show
+from .text_values import gap_marks, kind_problem, spelling_problem
 
 MAX_CATEGORIES = 1000  # in one column of a regression
 
@@ -81,8 +80,3 @@ def check_categories(column: Hashable, levels: pd.Index) -> None:
             f"Column {show(column)} has {len(levels):,} categories, and the limit is "
             f"{MAX_CATEGORIES:,}. Merge the rare ones, or use X.drop(columns={show(column)})."
         )
-
-
-def is_real(value: Any) -> bool:
-    """Whether a value is a real number, of Python's types or NumPy's."""
-    return isinstance(value, Real | Decimal | np.bool_) and not isinstance(value, np.timedelta64)

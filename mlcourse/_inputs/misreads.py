@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ._messages import columns_have, count, listing, show
+from ..messages import columns_have, counted, listing, show
 
 # One search of all the names at once, so that a wide table costs no loop over its columns.
 _SUSPECT = re.compile(
@@ -53,7 +53,9 @@ def gap_problem(values: np.ndarray, index: pd.Index, columns: pd.Index, name: st
     if missing.any():
         message = f"{name} has missing values {_whereabouts(missing, index, columns)}. "
         if len(columns) > 1 and (blank := int(missing.all(axis=1).sum())):
-            message += f'{name}.dropna(how="all") removes the {count(blank, "wholly empty row")}. '
+            message += (
+                f'{name}.dropna(how="all") removes the {counted(blank, "wholly empty row")}. '
+            )
         return message + "Drop incomplete rows from the table with dropna(), or use fillna(...)."
     if (infinite := np.isinf(values)).any():
         return (
@@ -66,7 +68,7 @@ def gap_problem(values: np.ndarray, index: pd.Index, columns: pd.Index, name: st
 def _whereabouts(bad: np.ndarray, index: pd.Index, columns: pd.Index) -> str:
     rows, affected = bad.any(axis=1), columns[bad.any(axis=0)]
     return (
-        f"in {rows.sum():,} of its {count(len(bad), 'row')} (first at row "
+        f"in {rows.sum():,} of its {counted(len(bad), 'row')} (first at row "
         f"{show(index[rows.argmax()])}), in column{'s' * (len(affected) > 1)} {listing(affected)}"
     )
 
