@@ -1,5 +1,7 @@
-"""Instant self-checks for students."""
+"""Instant self-checks for students, and the means to write more. It needs only NumPy."""
 
-from .checks import check, passed
+from . import checks
+from .probing import call, expect, require
+from .verdicts import check, passed, self_check, verdict
 
-__all__ = ["check", "passed"]
+__all__ = ["call", "check", "checks", "expect", "passed", "require", "self_check", "verdict"]

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from mlcourse.classroom import check, passed
-from mlcourse.classroom.checks import CHECKS
+from mlcourse.classroom.verdicts import CHECKS
 
 JUNK = [0, "done", [], [1, [2, 3]], {"a": 1}, (1, 2), (None, 1), ..., np.nan, 1j, 10**400, len]
 JUNK += [np.zeros(shape) for shape in [(0, 2), (2,), (3, 3), (2, 2, 2)]]
@@ -75,6 +75,7 @@ def test_passed_follows_the_latest_verdict(capsys):
     assert capsys.readouterr().out.endswith(f"to pass: {name}.\n")
 
 
-def test_students_need_no_grading_tools():
-    code = "import sys, mlcourse.classroom; print({'nbgrader', 'nbformat'} & set(sys.modules))"
+def test_the_checks_load_with_numpy_alone():
+    others = {"pandas", "scipy", "matplotlib", "nbformat"}
+    code = f"import sys, mlcourse.classroom; print({others} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -12,7 +12,7 @@ import pytest
 
 import mlcourse as ml
 from mlcourse.classroom import check
-from mlcourse.classroom.checks import CHECKS
+from mlcourse.classroom.verdicts import CHECKS
 from mlcourse.datasets.downloads import is_cached
 
 FOLDER = Path(__file__).parents[2] / "assignments"
@@ -76,7 +76,8 @@ def mark(capsys):
 
 
 def test_every_task_has_its_own_check_and_a_wrong_trial():
-    assert set(TASKS) == set(CHECKS) == {trial.values[0] for trial in trials("wrong")}
+    checks = {name for name in CHECKS if name.partition(".")[0] in NAMES}
+    assert set(TASKS) == checks == {trial.values[0] for trial in trials("wrong")}
 
 
 @pytest.mark.parametrize("task", TASKS)

@@ -78,6 +78,6 @@ def test_the_wheel_and_the_sdist_hold_no_solution(secrets, tmp_path):
         files = [(name, wheel.read(name)) for name in wheel.namelist()]
     with tarfile.open(next(tmp_path.glob("*.tar.gz"))) as sdist:
         files += [(m.name, sdist.extractfile(m).read()) for m in sdist if m.isfile()]
-    assert sum(name.endswith("classroom/cli.py") for name, _ in files) == 2
+    assert sum(name.endswith("mlgrader/cli.py") for name, _ in files) == 2
     assert not [name for name, _ in files if name.endswith(".ipynb")]
     assert not leaks(files, secrets)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .probing import Answer, call, close, expect, numbers, pair, require
+from mlcourse.classroom.probing import Answer, call, close, expect, numbers, pair, require
+from mlcourse.classroom.verdicts import self_check
 
 POSITIONS = np.array([31.0, 0.0, 1.0, 3.5, 8.0, 19.5, 14.25])
 D = np.abs(POSITIONS[:, None] - POSITIONS)
@@ -20,6 +21,7 @@ SHOWN = np.array(
 HIDDEN = np.array([2, 3, 0, 4, 1, 3])
 
 
+@self_check("clustering.nearest")
 def nearest(answer: Answer) -> None:
     X = np.array([[0.0, 0.0], [2.0, 3.0], [9.0, 1.0], [-4.0, 8.0], [4.0, -1.0]])
     centres = np.array([[2.0, 2.0], [3.0, 0.0], [-3.0, 6.0]])
@@ -35,6 +37,7 @@ def nearest(answer: Answer) -> None:
     expect(tied, [0], "the labels", {"In a tie, choose the centre that comes first.": [1]})
 
 
+@self_check("clustering.medians")
 def medians(answer: Answer) -> None:
     X = np.array([[0.0, 9.0], [1.0, 2.0], [5.0, 5.0], [8.0, 1.0], [6.0, 7.0]])
     labels = np.array([0, 0, 1, 0, 1])
@@ -53,6 +56,7 @@ def medians(answer: Answer) -> None:
     expect(whole, [[1, 2], [5.5, 6]], "the centres", slips)
 
 
+@self_check("clustering.alternate")
 def alternate(answer: Answer) -> None:
     # A scripted run: the centres count the updates, and the labels settle after the third.
     script = np.array([[0, 1, 1, 1, 1], [0, 0, 1, 1, 1], [0, 0, 0, 1, 1], [0, 0, 0, 0, 1]])
@@ -76,6 +80,7 @@ def alternate(answer: Answer) -> None:
     )
 
 
+@self_check("clustering.hit_rate")
 def hit_rate(answer: Answer) -> None:
     scores = np.tile([0.9, 0.7, 0.5, 0.3, 0.1], (len(HIDDEN), 1))
     scores[-1] = scores[-1, ::-1]
@@ -95,6 +100,7 @@ def hit_rate(answer: Answer) -> None:
     )
 
 
+@self_check("clustering.minimax")
 def minimax(answer: Answer) -> None:
     members = [6, 1, 4, 2, 3]
     radius, prototype = pair(call(answer, D, members), "the radius, then the prototype")
@@ -112,6 +118,7 @@ def minimax(answer: Answer) -> None:
     expect(call(answer, D, [5]), [0, 5], "the result for the single member 5")
 
 
+@self_check("clustering.agglomerate")
 def agglomerate(answer: Answer) -> None:
     positions = np.array([22, 20, 2, 15, 32, 34, 19])
     calls = iter(range(20_000))
@@ -135,6 +142,3 @@ def agglomerate(answer: Answer) -> None:
             f"The {k} clusters are not the right ones. At every step, try all the pairs of "
             "clusters, and merge the pair whose union has the lowest cost.",
         )
-
-
-TASKS = (nearest, medians, alternate, hit_rate, minimax, agglomerate)

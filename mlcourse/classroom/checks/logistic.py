@@ -4,7 +4,8 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from .probing import Answer, call, close, expect, numbers, pair, require
+from mlcourse.classroom.probing import Answer, call, close, expect, numbers, pair, require
+from mlcourse.classroom.verdicts import self_check
 
 
 def _objective(value: Answer, gradient: Answer, hessian: Answer) -> SimpleNamespace:
@@ -24,6 +25,7 @@ MEAN = "You have taken the mean over the rows. The task asks for the sum."
 LOGIT = "This is the answer for the logistic model. Here π = 1 − exp(−exp(η))."
 
 
+@self_check("logistic.loss")
 def loss(answer: Answer) -> None:
     expected = 2.378778
     slips = {
@@ -36,6 +38,7 @@ def loss(answer: Answer) -> None:
     expect(call(answer, BETA, X, Y), expected, "the loss", slips)
 
 
+@self_check("logistic.loss_tails")
 def loss_tails(answer: Answer) -> None:
     for eta, y, expected, advice in [
         (-50.0, 1.0, 50.0, "1 − exp(−μ) rounds to 0 for a tiny μ; see np.expm1"),
@@ -51,6 +54,7 @@ def loss_tails(answer: Answer) -> None:
         )
 
 
+@self_check("logistic.gradient")
 def gradient(answer: Answer) -> None:
     expected = np.array([-0.3625306, -1.911807])
     slips = {
@@ -61,6 +65,7 @@ def gradient(answer: Answer) -> None:
     expect(call(answer, BETA, X, Y), expected, "the gradient", slips)
 
 
+@self_check("logistic.hessian")
 def hessian(answer: Answer) -> None:
     expected = np.array([[2.189361, 1.973119], [1.973119, 5.842501]])
     slips = {
@@ -78,6 +83,7 @@ def hessian(answer: Answer) -> None:
     expect(call(answer, BETA, X, Y), expected, "the Hessian", slips)
 
 
+@self_check("logistic.damped_step")
 def damped_step(answer: Answer) -> None:
     start = np.array([0.5, -0.2])
     slips = {
@@ -106,6 +112,7 @@ def damped_step(answer: Answer) -> None:
     require(np.array_equal(stuck, start), "When no τ lowers f, return x as it was.")
 
 
+@self_check("logistic.iterate")
 def iterate(answer: Answer) -> None:
     square = _objective(lambda x: x @ x / 2, lambda x: x, lambda x: np.eye(2))
     start = np.array([-8.0, -6.0])
@@ -129,6 +136,7 @@ def iterate(answer: Answer) -> None:
         expect(path, halvings[:rows], "the path")
 
 
+@self_check("logistic.risk_interval")
 def risk_interval(answer: Answer) -> None:
     H = np.array([[6.0, 2.0], [2.0, 9.0]])
     ends = pair(call(answer, BETA, H, np.array([1.0, 2.0])), "the lower and the upper end")
@@ -142,6 +150,3 @@ def risk_interval(answer: Answer) -> None:
         "You left out the covariance between the coefficients.": [0.2401508, 0.998686],
     }
     expect(ends, expected, "the interval", slips, 1e-4)  # 1.96 or the exact quantile
-
-
-TASKS = (loss, loss_tails, gradient, hessian, damped_step, iterate, risk_interval)

@@ -1,9 +1,9 @@
 """Checks for the assignment on the New York Times music stories. They use made-up stories."""
 
 import numpy as np
-import pandas as pd
 
-from .probing import Answer, call, close, expect, numbers, pair, require
+from mlcourse.classroom.probing import Answer, call, close, expect, numbers, pair, require
+from mlcourse.classroom.verdicts import self_check
 
 X = np.array(
     [
@@ -23,7 +23,10 @@ SCORES = np.array(
 )
 
 
+@self_check("nyt.select")
 def select(answer: Answer) -> None:
+    import pandas as pd  # here, so that the other checks load where there is only NumPy
+
     words = pd.DataFrame(
         {"viola": [0, 0.6, 0, 0], "the": 0.0, "oil": [1, 0, 0.6, 0], "hall": [0, 0.8, 0.8, 1]},
         index=[11, 12, 13, 14],
@@ -44,6 +47,7 @@ def select(answer: Answer) -> None:
         expect(got[columns], words.loc[rows, columns], "the table of weights")
 
 
+@self_check("nyt.variances")
 def variances(answer: Answer) -> None:
     got, _ = pair(call(answer, X @ X.T), "the variances, then the scores")
     got = numbers(got, None, "the variances")
@@ -60,6 +64,7 @@ def variances(answer: Answer) -> None:
     expect(got, expected, "the variances", slips)
 
 
+@self_check("nyt.scores")
 def scores(answer: Answer) -> None:
     _, got = pair(call(answer, X @ X.T), "the variances, then the scores")
     got = numbers(got, SCORES.shape, "the scores")
@@ -76,6 +81,7 @@ def _signed_like(columns: np.ndarray, model: np.ndarray) -> np.ndarray:
     return columns * np.where((columns * model).sum(axis=0) < 0, -1, 1)
 
 
+@self_check("nyt.word_loadings")
 def word_loadings(answer: Answer) -> None:
     scores = SCORES[:, :2] * [1, -1]
     loadings = numbers(call(answer, X, scores), (5, 2), "the loadings")
@@ -91,6 +97,7 @@ def word_loadings(answer: Answer) -> None:
     )
 
 
+@self_check("nyt.longest_arrows")
 def longest_arrows(answer: Answer) -> None:
     loadings = np.array([[0.1, 0.0], [0.4, 0.4], [-0.7, 0.1], [0.0, -0.6], [0.5, 0.0], [0.3, 0.25]])
     slips = {
@@ -103,6 +110,7 @@ def longest_arrows(answer: Answer) -> None:
     expect(call(answer, loadings, 3), [2, 3, 1], "the row positions", slips)
 
 
+@self_check("nyt.components_needed")
 def components_needed(answer: Answer) -> None:
     variances = np.array([8.0, 4.0, 2.0, 1.0, 1.0])
     slips = {
@@ -114,6 +122,7 @@ def components_needed(answer: Answer) -> None:
     expect(call(answer, variances, 0.75), 2, "the count", slips)
 
 
+@self_check("nyt.shuffle_words")
 def shuffle_words(answer: Answer) -> None:
     # Rescaling a row keeps its ratios, and no two ratios of primes are equal.
     table = np.array([[2.0, 3, 5], [7, 11, 13], [17, 19, 23], [29, 31, 37], [41, 43, 47]])
@@ -137,14 +146,3 @@ def shuffle_words(answer: Answer) -> None:
         close(first, again) and not close(first, other),
         "Draw your random numbers from the `rng` that is given.",
     )
-
-
-TASKS = (
-    select,
-    variances,
-    scores,
-    word_loadings,
-    longest_arrows,
-    components_needed,
-    shuffle_words,
-)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .probing import Answer, call, close, expect, numbers, pair, require
+from mlcourse.classroom.probing import Answer, call, close, expect, numbers, pair, require
+from mlcourse.classroom.verdicts import self_check
 
 A = np.array([[7.0, 2.0, 0.0], [2.0, 6.0, 2.0], [0.0, 2.0, 5.0]])
 S = np.array([[4.0, 1.0, 0.0], [1.0, 3.0, 1.0], [0.0, 1.0, 1.0]])
@@ -10,6 +11,7 @@ MEAN = np.array([10.0, 20.0, 30.0, 40.0])
 LOADINGS = np.array([[1.0, 4.0], [2.0, 2.0], [2.0, -2.0], [4.0, -1.0]]) / 5
 
 
+@self_check("pca.eigenvalues")
 def eigenvalues(answer: object) -> None:
     values = numbers(answer, (3,), "the eigenvalues")
     require(
@@ -24,6 +26,7 @@ def eigenvalues(answer: object) -> None:
     require(np.all(np.diff(values) < 0), "The values are right. Put the largest first.")
 
 
+@self_check("pca.eigenvectors")
 def eigenvectors(answer: object) -> None:
     E = numbers(answer, (3, 3), "the matrix of eigenvectors")
     lengths = np.linalg.norm(E, axis=0)
@@ -43,6 +46,7 @@ def _turned(E: np.ndarray) -> np.ndarray:
     return np.linalg.norm(np.cross(E.T, (A @ E).T), axis=1) > 0.02 * (E**2).sum(axis=0)
 
 
+@self_check("pca.within_covariance")
 def within_covariance(answer: Answer) -> None:
     X = np.array(
         [[1.0, 2.0], [9.0, 5.0], [2.0, 1.0], [7.0, 9.0], [6.0, 6.0], [8.0, 7.0], [4.0, 1.0]]
@@ -69,6 +73,7 @@ def within_covariance(answer: Answer) -> None:
     )
 
 
+@self_check("pca.power_method")
 def power_method(answer: Answer) -> None:
     start = np.array([1.0, 2.0, 2.0])
     value, vector = pair(call(answer, lambda v: S @ v, start, 3), "the value, then the vector")
@@ -101,6 +106,7 @@ def power_method(answer: Answer) -> None:
     )
 
 
+@self_check("pca.deflate")
 def deflate(answer: Answer) -> None:
     B = np.array([[5.0, 2.0], [2.0, 2.0]])
     value, vector = 6.0, np.array([2.0, 1.0]) / np.sqrt(5)
@@ -115,6 +121,7 @@ def deflate(answer: Answer) -> None:
     expect(call(deflated, np.array([1.0, 3.0])), [-1.0, 2.0], "the deflated product", slips)
 
 
+@self_check("pca.reconstruct")
 def reconstruct(answer: Answer) -> None:
     X = np.array([[11.0, 23.0, 28.0, 44.0], [8.0, 21.0, 33.0, 39.0], [13.0, 20.0, 31.0, 42.0]])
     expected = np.array(
@@ -146,6 +153,7 @@ def reconstruct(answer: Answer) -> None:
     expect(got, expected, "the reconstruction")
 
 
+@self_check("pca.fill_in")
 def fill_in(answer: Answer) -> None:
     x = np.array([13.0, np.nan, 29.0, 45.0])
     got = numbers(call(answer, x, MEAN, LOADINGS), (4,), "the completed row")
@@ -159,6 +167,3 @@ def fill_in(answer: Answer) -> None:
     }
     expect(got[1], expected, "the missing entry", slips)
     require(close(np.delete(got, 1), np.delete(x, 1)), "Keep the measured entries as they were.")
-
-
-TASKS = (eigenvalues, eigenvectors, within_covariance, power_method, deflate, reconstruct, fill_in)

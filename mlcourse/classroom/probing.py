@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
 Answer = Callable[..., Any]
@@ -54,10 +53,10 @@ def _describe(error: BaseException) -> str:
     return f"Your code raised {type(error).__name__}: {error}{where}"
 
 
-def _unchanged(before: object, after: Any) -> bool:
+def _unchanged(before: Any, after: Any) -> bool:
     if isinstance(before, np.ndarray):
         return np.array_equal(before, after, equal_nan=True)
-    return before.equals(after) if isinstance(before, pd.DataFrame) else True
+    return before.equals(after) if hasattr(before, "equals") else True
 
 
 def pair(result: Any, names: str) -> tuple[Any, Any]:
