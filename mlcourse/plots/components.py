@@ -10,10 +10,19 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from matplotlib.transforms import ScaledTranslation
 
-from .._inputs import Data, InputError, Matrix, Table, group_labels, real_number, whole_number
+from .._inputs import (
+    Data,
+    InputError,
+    Matrix,
+    Table,
+    group_labels,
+    numeric_table,
+    real_number,
+    whole_number,
+)
 from .._messages import listing, show
+from ..core.eigen import largest
 from ..decomposition.pca import Components, LinearComponents
-from ..decomposition.sparse import largest
 from .labels import Label, place_labels, short
 from .style import COLORS, INK, MARKERS, MUTED, axes_or_new, group_style
 
@@ -22,9 +31,10 @@ MAX_GROUPS = len(COLORS) * len(MARKERS)
 
 
 def biplot(
-    fit: Components,
+    fit: Components | pd.DataFrame,
     components: Sequence[int | str] = (1, 2),
     *,
+    loadings: pd.DataFrame | None = None,
     groups: Data = None,
     label: Collection[Hashable] | None = None,
     n_arrows: int = 15,
@@ -37,10 +47,13 @@ def biplot(
 
     Parameters
     ----------
-    fit : result of `fit_pca`, `fit_sparse_pca` or `fit_kernel_pca`
-        Kernel PCA has no loadings, and so no arrows.
+    fit : result of `fit_pca`, `fit_sparse_pca` or `fit_kernel_pca`; or DataFrame
+        Kernel PCA has no loadings, and so no arrows. A DataFrame holds the scores from any other
+        library, with a column for each component.
     components : pair
         Numbers from 1, or names such as "PC3".
+    loadings : DataFrame, optional
+        The arrows for a DataFrame of scores: a row for each variable, and the same columns.
     groups : vector, optional
         A class for each row, shown by colour and shape.
     label : list, optional
@@ -57,11 +70,12 @@ def biplot(
     >>> ml.plots.biplot(fit).get_xlabel()
     'PC1 score (62.0% of the variance)'
     """
-    pair = _component_pair(fit, components)
-    scores = fit.scores[pair]
+    scores, loadings = _scores_and_loadings(fit, loadings)
+    pair = _component_pair(scores.columns, components)
+    scores = scores[pair]
     points = scores.to_numpy()
     named = _rows_to_name(scores, label)
-    arrows = _longest_arrows(fit, pair, whole_number(n_arrows, "n_arrows", low=0, high=MAX_NAMES))
+    arrows = _longest(loadings[pair], whole_number(n_arrows, "n_arrows", low=0, high=MAX_NAMES))
     if ax is None:
         _, ax = plt.subplots(figsize=(7.6, 6.2), layout="constrained")
 
@@ -69,8 +83,9 @@ def biplot(
     color = COLORS[1] if groups is None else INK
     tips = _draw_arrows(ax, arrows, points, color)
     _frame(ax, np.vstack([points, tips]))
-    ax.set_xlabel(f"{pair[0]} score ({fit.pve[pair[0]]:.1%} of the variance)")
-    ax.set_ylabel(f"{pair[1]} score ({fit.pve[pair[1]]:.1%} of the variance)")
+    for axis, name in zip((ax.xaxis, ax.yaxis), pair, strict=True):
+        share = f" ({fit.pve[name]:.1%} of the variance)" if isinstance(fit, Components) else ""
+        axis.set_label_text(f"{short(name)} score{share}")
 
     labels = [
         Label(name, (x, y), color, 9, "bold")
@@ -152,7 +167,7 @@ def loadings(
     """
     if not isinstance(_checked(fit), LinearComponents):
         raise InputError("Kernel PCA has no loadings. Draw its scores with biplot.")
-    phi = fit.loadings[_component(fit, component)]
+    phi = fit.loadings[_component(fit.loadings.columns, component)]
     k = min(len(phi), whole_number(n_variables, "n_variables", high=MAX_NAMES))
     shown = phi.iloc[largest(phi.to_numpy(), k)].sort_values(kind="stable")
     if ax is None:
@@ -173,16 +188,28 @@ def _checked(fit: Components) -> Components:
     return fit
 
 
-def _component(fit: Components, which: int | str) -> str:
-    names = fit.scores.columns
-    name = which if isinstance(which, str) else f"PC{which}"
+def _scores_and_loadings(fit: Data, loadings: Data) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return both tables, from a fit or from the caller. The loadings may have no rows."""
+    if isinstance(fit, pd.DataFrame):
+        table = numeric_table(fit, name="scores")
+        scores = pd.DataFrame(table.values, table.index, table.columns)
+    else:
+        scores = _checked(fit).scores
+    if loadings is None:
+        return scores, fit.loadings if isinstance(fit, LinearComponents) else scores.iloc[:0]
+    table = numeric_table(loadings, like=scores.columns, name="loadings")
+    return scores, pd.DataFrame(table.values, table.index, scores.columns)
+
+
+def _component(names: pd.Index, which: int | str) -> Any:
+    name = which if isinstance(which, str) else dict(enumerate(names, start=1)).get(which)
     if name not in names:
         raise InputError(f"There is no component {show(which)}. The fit has {listing(names)}.")
     return name
 
 
-def _component_pair(fit: Components, components: Sequence[int | str]) -> list[str]:
-    pair = [_component(_checked(fit), which) for which in np.ravel(np.array(components, object))]
+def _component_pair(names: pd.Index, components: Sequence[int | str]) -> list[str]:
+    pair = [_component(names, which) for which in np.ravel(np.array(components, object))]
     if len(pair) != 2 or pair[0] == pair[1]:
         raise InputError(f"components must be two different ones, such as (1, 2); got {pair}.")
     return pair
@@ -202,11 +229,10 @@ def _rows_to_name(scores: pd.DataFrame, label: Collection[Hashable] | None) -> p
     return named
 
 
-def _longest_arrows(fit: Components, pair: list[str], k: int) -> pd.DataFrame:
-    if not isinstance(fit, LinearComponents) or k == 0:
-        return pd.DataFrame(np.empty((0, 2)), columns=pair)
-    lengths = np.hypot(*fit.loadings[pair].to_numpy().T)
-    return fit.loadings[pair].iloc[largest(lengths, min(k, int(np.count_nonzero(lengths))))]
+def _longest(arrows: pd.DataFrame, k: int) -> pd.DataFrame:
+    lengths = np.hypot(*arrows.to_numpy().T)
+    k = min(k, int(np.count_nonzero(lengths)))
+    return arrows.iloc[largest(lengths, k) if k else []]
 
 
 def _draw_points(ax: Axes, scores: pd.DataFrame, groups: Data) -> None:

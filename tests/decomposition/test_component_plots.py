@@ -124,3 +124,15 @@ def test_loading_bars_are_the_largest_in_size(fit):
 def test_refusals_name_the_cause(fit, options, message):
     with pytest.raises(ml.InputError, match=message):
         ml.plots.biplot(fit, **options)
+
+
+def test_a_biplot_of_plain_tables_is_that_of_the_fit():
+    fit = ml.fit_pca(ml.datasets.load_usarrests(), scale=True)
+    ours = ml.plots.biplot(fit, (1, 3), label=[])
+    theirs = ml.plots.biplot(fit.scores, (1, 3), loadings=fit.loadings.iloc[:, ::-1], label=[])
+    assert theirs.get_ylabel() == "PC3 score"
+    assert (theirs.collections[0].get_offsets() == ours.collections[0].get_offsets()).all()
+    tips = [[text.xy for text in ax.texts if hasattr(text, "xy")] for ax in (ours, theirs)]
+    assert tips[0] == tips[1] and len(tips[0]) >= 4
+    with pytest.raises(ml.InputError, match="loadings"):
+        ml.plots.biplot(fit.scores, loadings=fit.loadings.T)
