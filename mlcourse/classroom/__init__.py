@@ -2,6 +2,6 @@
 
 from . import checks
 from .probing import call, expect, require
-from .verdicts import check, passed, self_check, verdict
+from .verdicts import check, passed, self_check
 
-__all__ = ["call", "check", "checks", "expect", "passed", "require", "self_check", "verdict"]
+__all__ = ["call", "check", "checks", "expect", "passed", "require", "self_check"]

@@ -35,7 +35,7 @@ def call(function: Answer, *arguments: object) -> Any:
         raise
     except (Exception, SystemExit) as error:
         raise Mistake(_describe(error)) from error
-    if result is None:
+    if result is None or result is ...:
         raise NotAttempted(" (the function returns nothing)")
     require(
         all(map(_unchanged, arguments, copies)),
@@ -48,8 +48,8 @@ def call(function: Answer, *arguments: object) -> Any:
 def _describe(error: BaseException) -> str:
     """Say what was raised, and at which line of the student's own file or cell."""
     frames = traceback.extract_tb(error.__traceback__)[1:]
-    lines = [frame.line for frame in frames if frame.filename == frames[0].filename and frame.line]
-    where = f"\n    at: {lines[-1]}" if lines else ""
+    own = [frame for frame in frames if frame.filename == frames[0].filename and frame.line]
+    where = f"\n    line {own[-1].lineno}: {own[-1].line}" if own else ""
     return f"Your code raised {type(error).__name__}: {error}{where}"
 
 

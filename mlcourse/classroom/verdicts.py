@@ -35,24 +35,20 @@ def self_check(name: str) -> Callable[[Check], Check]:
     return keep
 
 
-def verdict(name: str, answer: object) -> str:
-    """Run a check. The text begins with ✓, with ✗, or with ○ if there is no answer yet."""
-    if name not in CHECKS:
-        return f"There is no check called {name!r}. The checks are: {', '.join(CHECKS)}."
-    _passing.discard(name)
+def judge(test: Callable[..., None], *answers: object) -> tuple[str, str]:
+    """Run a check, and return a sign and a sentence. The sign is ✓, ✗, or ○ for no answer."""
     try:
-        if answer is None:
+        if any(answer is None or answer is ... for answer in answers):
             raise NotAttempted
         with warnings.catch_warnings(action="ignore"):
-            CHECKS[name](answer)
+            test(*answers)
     except NotAttempted as reason:
-        return f"○ {name}: not attempted{reason}."
+        return "○", f"not attempted{reason}."
     except Mistake as mistake:
-        return f"✗ {name}: {mistake}"
+        return "✗", str(mistake)
     except Exception as error:  # a result so odd that the check itself trips over it
-        return f"✗ {name}: I cannot make sense of this result ({error}). Compare it with the task."
-    _passing.add(name)
-    return f"✓ {name}: passed."
+        return "✗", f"I cannot make sense of this result ({error}). Compare it with the task."
+    return "✓", "passed."
 
 
 def check(name: str, answer: object) -> None:
@@ -75,7 +71,14 @@ def check(name: str, answer: object) -> None:
     >>> check("pca.eigenvalues", [1, 2, 3])
     ✗ pca.eigenvalues: Your eigenvalues add up to 6, but they must add up to the trace, 18.
     """
-    print(verdict(name, answer))
+    if name not in CHECKS:
+        print(f"There is no check called {name!r}. The checks are: {', '.join(CHECKS)}.")
+        return
+    _passing.discard(name)
+    sign, sentence = judge(CHECKS[name], answer)
+    if sign == "✓":
+        _passing.add(name)
+    print(f"{sign} {name}: {sentence}")
 
 
 def passed(*names: str) -> bool:

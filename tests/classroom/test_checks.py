@@ -9,7 +9,7 @@ import pytest
 from mlcourse.classroom import check, passed
 from mlcourse.classroom.verdicts import CHECKS
 
-JUNK = [0, "done", [], [1, [2, 3]], {"a": 1}, (1, 2), (None, 1), ..., np.nan, 1j, 10**400, len]
+JUNK = [0, "done", [], [1, [2, 3]], {"a": 1}, (1, 2), (None, 1), np.nan, 1j, 10**400, len]
 JUNK += [np.zeros(shape) for shape in [(0, 2), (2,), (3, 3), (2, 2, 2)]]
 
 
@@ -21,9 +21,10 @@ def test_junk_never_passes_and_never_raises(name, capsys):
             assert capsys.readouterr().out.startswith(f"✗ {name}: ")
 
 
+@pytest.mark.parametrize("blank", [None, ...])
 @pytest.mark.parametrize("name", CHECKS)
-def test_none_is_not_attempted(name, capsys):
-    check(name, None)
+def test_a_blank_is_not_attempted(name, blank, capsys):
+    check(name, blank)
     assert capsys.readouterr().out == f"○ {name}: not attempted.\n"
 
 
@@ -34,7 +35,8 @@ def test_an_exception_is_shown_with_the_students_own_line(capsys):
     check("logistic.hessian", answer)
     verdict = capsys.readouterr().out
     assert "LinAlgError" in verdict
-    assert verdict.endswith("at: return np.linalg.inv(X)\n")
+    line = answer.__code__.co_firstlineno + 1
+    assert verdict.endswith(f"line {line}: return np.linalg.inv(X)\n")
 
 
 def test_exit_does_not_end_the_notebook(capsys):
