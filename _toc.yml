@@ -2,27 +2,34 @@ format: jb-book
 root: book/intro
 parts:
   - caption: I. Logistic regression
+    numbered: 2
     chapters:
       - file: book/logistic/odds
       - file: book/logistic/likelihood
       - file: book/logistic/newton
-      - file: book/logistic/optimizers
       - file: book/logistic/interpreting
+      - file: book/logistic/judging
+      - file: book/logistic/regularisation
+      - file: book/labs/classification
+      - file: book/logistic/optimizers
       - file: book/logistic/categories
       - file: book/assignments/logistic
   - caption: II. Principal components
+    numbered: 2
     chapters:
       - file: book/pca/unsupervised
       - file: book/pca/eigen
       - file: book/pca/derivation
       - file: book/pca/practice
       - file: book/labs/usarrests
+      - file: book/labs/digits
       - file: book/labs/tennis
       - file: book/labs/nyt
       - file: book/pca/beyond
       - file: book/assignments/pca
       - file: book/assignments/nyt
   - caption: III. Clustering
+    numbered: 2
     chapters:
       - file: book/clustering/kmeans
       - file: book/clustering/kmeans-practice
