@@ -1,4 +1,5 @@
 # Jupyter Book 1.x. The launch buttons are set from the environment: see docs/publishing.md.
+# The title and author appear on the site, the slides and the PDF.
 title: Machine Learning, Step by Step
 author: the mlcourse contributors
 logo: book/_static/logo.svg
@@ -16,7 +17,7 @@ parse:
 
 html:
   favicon: book/_static/logo.svg
-  use_multitoc_numbering: false
+  use_multitoc_numbering: true # chapters are numbered through the whole book
 
 latex:
   use_jupyterbook_latex: false
@@ -32,16 +33,17 @@ sphinx:
     html_css_files: [page.css, cells.css, boxes.css, print.css]
     html_js_files: [page.js]
     html_context: {default_mode: auto}
+    html_secnumber_suffix: "\u2002" # an en space
+    numfig: false
     html_use_index: false
     html_domain_indices: false
     html_theme_options:
       logo:
-        text: "Machine Learning, Step\_by\_Step" # no-break spaces
         alt_text: ""
       navbar_persistent: [] # else there are two search boxes, and the phone menu is dead
       use_fullscreen_button: false
       toc_title: On this page
-      footer_content_items: [extra-footer.html]
+      footer_content_items: [author.html, extra-footer.html]
       extra_footer: Text under CC BY 4.0, code under the MIT licence. Each data set keeps its own notice.
       pygments_light_style: a11y-high-contrast-light
       pygments_dark_style: github-dark-high-contrast

@@ -5,6 +5,7 @@ from pathlib import Path
 from sphinx_external_toc.parsing import parse_toc_yaml
 
 ROOT = Path(__file__).resolve().parents[1]
+DECKS = ROOT / "book/slides"
 
 
 def parts() -> dict[str, list[str]]:

@@ -1,3 +1,4 @@
+/* global DOCUMENTATION_OPTIONS */
 // Search results quote their pages, which a browser refuses to fetch from the disk.
 if (location.protocol === "file:") DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = false;
 

@@ -3,8 +3,20 @@
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
+MODULES = (
+    "credits",
+    "launch",
+    "links",
+    "maths",
+    "numbers",
+    "offline",
+    "slides",
+    "solutions",
+    "steppers",
+)
+
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    for module in ("launch", "maths", "offline", "solutions", "steppers"):
+    for module in MODULES:
         app.setup_extension(f"{__name__}.{module}")
     return {"parallel_read_safe": True}

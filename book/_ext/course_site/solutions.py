@@ -15,6 +15,8 @@ def fold_solutions(app: Sphinx, doctree: nodes.document) -> None:
     for section in list(doctree.findall(nodes.section)):
         title, *body = section.children
         if title.astext() == "Solution":
+            for part in body:
+                part["folded"] = True  # so that its figures and equations get no number
             opening = html('<details class="solution"><summary>Solution</summary>')
             section.parent.replace(section, [opening, *body, html("</details>")])
 

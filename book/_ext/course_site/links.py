@@ -1,0 +1,69 @@
+"""Links that follow the contents: one to a page that _toc.yml leaves out becomes plain text."""
+
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+from sphinx.transforms.post_transforms import SphinxPostTransform
+
+DECKS = PurePosixPath("book/slides")
+
+
+def decks(env: BuildEnvironment) -> dict[str, str]:
+    """Return the name of each published deck and of its chapter, in reading order."""
+    found: dict[str, str] = {}
+    for page in reading_order(env):
+        name = PurePosixPath(page).name
+        if Path(env.srcdir, DECKS, f"{name}.md").exists():
+            found.setdefault(name, page)
+    return found
+
+
+def reading_order(env: BuildEnvironment, start: str | None = None) -> list[str]:
+    start = start or env.config.root_doc
+    below = env.toctree_includes.get(start, [])
+    return [start, *(page for child in below for page in reading_order(env, child))]
+
+
+def published(env: BuildEnvironment, source: str) -> str | None:
+    """Return the page that a source file, named without its suffix, becomes on the site."""
+    path = PurePosixPath(source)
+    if path.parent == DECKS:
+        return f"slides/{path.name}" if path.name in decks(env) else None
+    return source if source in env.found_docs else None
+
+
+def address(app: Sphinx, page: str, slug: str | None = None, *, start: str = "index") -> str:
+    """Return the address of a page, or of the heading with that slug, relative to `start`."""
+    headings = app.env.metadata[page].get("myst_slugs", {}) if slug else {}
+    anchor = f"#{headings[slug][1] if slug in headings else slug}" if slug else ""
+    return app.builder.get_relative_uri(start, page) + anchor
+
+
+class FollowContents(SphinxPostTransform):
+    """Settle the links to files of the book that are not pages: decks, and what is left out.
+
+    MyST gives the domain "doc" only to a link whose file exists, so a mistyped one still warns.
+    """
+
+    default_priority = 8  # just before MyST's own resolver
+
+    def run(self, **kwargs: Any) -> None:
+        for link in list(self.document.findall(addnodes.pending_xref)):
+            target = link["reftarget"]
+            in_book = link["refdomain"] == "doc" and target.startswith("book/")
+            if not in_book or target in self.env.found_docs:
+                continue
+            words = link.children[0].children
+            if page := published(self.env, target):
+                uri = address(self.app, page, start=link["refdoc"])
+                link.replace_self(nodes.reference("", "", *words, internal=True, refuri=uri))
+            else:
+                link.replace_self(nodes.inline("", "", *words))
+
+
+def setup(app: Sphinx) -> None:
+    app.add_post_transform(FollowContents)

@@ -1,0 +1,66 @@
+/* global MathJax, Reveal, RevealNotes, remotePlugin */
+// Start a deck, once its steppers are mounted.
+
+const SLIDE = { width: 1920, height: 1080 };
+
+// A build without npm has no reveal.js: the slides stand one under another, as wide as the window.
+function startScrolling() {
+  const fit = () => document.body.style.setProperty("--zoom", innerWidth / SLIDE.width);
+  document.documentElement.classList.add("scrolling");
+  addEventListener("resize", fit);
+  fit();
+}
+
+// A derivation is as large as its slide allows.
+function fitDerivations() {
+  for (const derivation of document.querySelectorAll(".derivation")) {
+    const column = derivation.closest(".column");
+    for (let size = 56; size >= 36; size -= 4) {
+      derivation.style.fontSize = `${size}px`;
+      const wide = derivation.scrollWidth > column.clientWidth || wrapsBadly(derivation);
+      if (!wide && column.scrollHeight <= column.clientHeight) break;
+    }
+  }
+}
+
+// Whether the formulas leave a reason too little room to fit on two lines.
+function wrapsBadly(derivation) {
+  return [...derivation.querySelectorAll(".reason")].some((reason) => reason.offsetHeight > 100);
+}
+
+async function startReveal() {
+  const slides = [...document.querySelectorAll(".slides > section")];
+  for (const slide of slides) {
+    slide.dataset.timing = 60 * slide.querySelector(".notes").dataset.minutes;
+  }
+  // Every slide stays laid out, so that it is ready to print; only the one on show takes the focus.
+  const focusOnShow = ({ currentSlide }) => {
+    for (const slide of slides) slide.inert = slide !== currentSlide && !Reveal.isOverview();
+  };
+  for (const type of ["ready", "slidechanged", "overviewshown", "overviewhidden"]) {
+    document.addEventListener(type, focusOnShow);
+  }
+  await Reveal.initialize({
+    ...SLIDE,
+    margin: 0,
+    minScale: 0.05,
+    maxScale: 4,
+    center: false,
+    display: "flex",
+    viewDistance: slides.length,
+    mobileViewDistance: slides.length,
+    scrollActivationWidth: null,
+    transition: "none",
+    controls: false,
+    hash: true,
+    hashOneBasedIndex: true,
+    defaultTiming: 60,
+    plugins: [RevealNotes, remotePlugin],
+  });
+}
+
+addEventListener("DOMContentLoaded", async () => {
+  await (window.Reveal ? startReveal() : startScrolling());
+  await MathJax.startup.promise;
+  fitDerivations();
+});
