@@ -7,17 +7,18 @@ import numpy as np
 import pandas as pd
 
 from ._inputs import (
-    Codes,
     Data,
-    InputError,
-    Vector,
-    class_labels,
+    check_class_count,
     group_labels,
+    marked_positive,
     numeric_table,
+    rest_of,
+    scored_classes,
     whole_number,
 )
-from ._messages import listing
-from ._outcomes import check_class_count, rest_of, two_classes
+from .core import Vector
+from .core.roc import area_under, roc_points
+from .messages import InputError, listing
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,6 +32,8 @@ class ConfusionMatrix:
     ----------
     counts : DataFrame
         A row for each actual class and a column for each predicted one.
+    positive : label
+        The second of two classes; None if there are more.
     accuracy : float
         The share of all rows that are predicted rightly.
     sensitivity : float
@@ -42,6 +45,10 @@ class ConfusionMatrix:
     """
 
     counts: pd.DataFrame
+
+    @property
+    def positive(self) -> Hashable | None:
+        return self.counts.index.tolist()[1] if len(self.counts) == 2 else None
 
     @property
     def accuracy(self) -> float:
@@ -68,7 +75,8 @@ class ConfusionMatrix:
         return float(counts[k, k] / total) if total else np.nan
 
     def __repr__(self) -> str:
-        return f"{self.counts!r}\n\naccuracy {self.accuracy:.4f}"
+        positive = "" if self.positive is None else f"; the positive class is {self.positive}"
+        return f"{self.counts!r}\n\naccuracy {self.accuracy:.4f}{positive}"
 
 
 def confusion_matrix(
@@ -81,7 +89,8 @@ def confusion_matrix(
     y, predicted : labels
         The actual and the predicted class of each row; up to 100 classes.
     positive : label, optional
-        A class to set against all the rest, and to put second.
+        A class to set against all the rest, and to put second. By default, the fit's own if
+        `predicted` is the Series from its `predict`, or else the second of two.
 
     Examples
     --------
@@ -97,6 +106,8 @@ def confusion_matrix(
     known, guessed = actual.classes.tolist(), guess.classes.tolist()
     check_class_count(len(known))
     unknown = [label for label in guessed if label not in known]
+    if positive is None:
+        positive = marked_positive(predicted, known + unknown)
     if positive is None:  # a fit of one class against the rest predicts "not ..."
         positive = next((label for label in known if rest_of(label) in unknown), None)
     fractions = any(isinstance(label, float) and not label.is_integer() for label in unknown)
@@ -162,8 +173,8 @@ def roc_curve(y: Data, score: Data, *, positive: Hashable | None = None) -> RocC
     score : numbers
         Higher for rows that are more likely to be positive.
     positive : label, optional
-        By default the class that `score` is named after, as from `predict_proba`, or else the
-        second of two.
+        By default the fit's own if `score` is the Series from its `predict_proba`, or else the
+        class that `score` is named after, or else the second of two.
 
     Examples
     --------
@@ -171,15 +182,9 @@ def roc_curve(y: Data, score: Data, *, positive: Hashable | None = None) -> RocC
     >>> ml.roc_curve([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).auc
     0.75
     """
-    is_positive, scores, positive = _scored(y, score, positive, "score")
-    ranked = np.sort(scores)
-    first = np.flatnonzero(np.append(True, ranked[1:] > ranked[:-1]))[::-1]  # ties move together
-    positives = np.sort(scores[is_positive == 1])
-    true = np.append(0, len(positives) - np.searchsorted(positives, ranked[first]))
-    false = np.append(0, len(scores) - first) - true
-    auc = np.diff(false) @ (true[1:] + true[:-1]) / (2 * true[-1] * false[-1])  # trapezia
-    thresholds = np.append(np.inf, ranked[first])
-    return RocCurve(thresholds, false / false[-1], true / true[-1], float(auc), positive)
+    labels, scores = scored_classes(y, score, positive, probabilities=False)
+    thresholds, fpr, tpr = roc_points(labels.codes, scores)
+    return RocCurve(thresholds, fpr, tpr, area_under(fpr, tpr), labels.classes.tolist()[1])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -226,12 +231,8 @@ def calibration(
     [0.0, 0.5]
     """
     bins = whole_number(bins, "bins", high=1000)
-    is_positive, pi, positive = _scored(y, probability, positive, "probability")
-    if pi.min() < 0 or pi.max() > 1:
-        raise InputError(
-            f"probability runs from {pi.min():.3g} to {pi.max():.3g}, but must lie from 0 to 1. "
-            "Pass fit.predict_proba(X), or divide percentages by 100."
-        )
+    labels, pi = scored_classes(y, probability, positive)
+    is_positive, positive = labels.codes, labels.classes.tolist()[1]
     edges = np.arange(bins + 1) / bins
     group = np.searchsorted(edges[1:-1], pi)
     used = np.flatnonzero(np.bincount(group))
@@ -251,20 +252,3 @@ def calibration(
         pd.Index([f"{edges[b]:.3g} to {edges[b + 1]:.3g}" for b in used], name="bin"),
     )
     return Calibration(table, float(np.mean((is_positive - pi) ** 2)), positive)
-
-
-def _scored(
-    y: Data, score: Data, positive: Hashable | None, name: str
-) -> tuple[Codes, Vector, Hashable]:
-    """Return 1 for each positive row and 0 for the rest, the scores and the positive class."""
-    table = numeric_table(score, name=name)
-    if len(table.columns) > 1:
-        raise InputError(f"{name} has several columns. Pass the one for the positive class.")
-    labels = class_labels(y, table)
-    classes, named = labels.classes.tolist(), table.columns.tolist()[0]
-    if positive is None and named in classes and classes[1:] != [named]:
-        if type(named) is int:  # may as well be a column's number
-            raise InputError(f"{name} is named {named}, as a class is. Say which is positive=...")
-        positive = named
-    labels = two_classes(labels, positive)
-    return labels.codes, table.values[:, 0], labels.classes.tolist()[1]

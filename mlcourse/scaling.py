@@ -3,26 +3,42 @@
 import numpy as np
 import pandas as pd
 
-from ._inputs import Data, InputError, Matrix, Table, Vector, numeric_table
-from ._messages import columns_have
-from .distances import blocks
+from ._inputs import Data, Table, numeric_table
+from .blocks import blocks
+from .core import Matrix, Vector
+from .messages import InputError, columns_have
 
 
-def standardize(X: Data) -> pd.DataFrame:
+def standardize(X: Data, *, like: Data | None = None) -> pd.DataFrame:
     """Give every column mean 0 and standard deviation 1, dividing by n − 1.
+
+    Parameters
+    ----------
+    X : table
+        Numbers.
+    like : table, optional
+        Use this table's columns, means and standard deviations, as for test rows that must be on
+        the scale of the training rows. Pass the training rows as they were before scaling.
 
     Examples
     --------
     >>> import mlcourse as ml
-    >>> ml.standardize([[1, 10], [2, 30], [3, 50]])
+    >>> train = [[1, 10], [2, 30], [3, 50]]
+    >>> ml.standardize(train)
         x1   x2
     0 -1.0 -1.0
     1  0.0  0.0
     2  1.0  1.0
+    >>> ml.standardize([[4, 20]], like=train)
+        x1   x2
+    0  2.0 -0.5
     """
-    table = numeric_table(X)
-    z = _centred(table.values)
-    z /= column_scales(table)
+    source = numeric_table(X) if like is None else numeric_table(like, name="like")
+    table = source if like is None else numeric_table(X, like=source.columns)
+    means = column_means(source.values)
+    z = table.values - means
+    z -= (source.values - means).mean(axis=0)  # a mean near 10⁹ is itself rounded, at about 10⁻⁷
+    z /= column_scales(source)
     return pd.DataFrame(z, index=table.index, columns=table.columns, copy=False)
 
 
@@ -53,9 +69,3 @@ def column_scales(table: Table) -> Vector:
             "or do not scale."
         )
     return scales
-
-
-def _centred(values: Matrix) -> Matrix:
-    centred = values - column_means(values)
-    centred -= centred.mean(axis=0)  # a mean near 10⁹ is itself rounded, at about 10⁻⁷
-    return centred

@@ -36,8 +36,8 @@ def show_source(*functions: Callable[..., Any]) -> Source:
     Examples
     --------
     >>> import mlcourse as ml
-    >>> print(ml.show_source(ml.standardize).text.splitlines()[0])
-    def standardize(X: Data) -> pd.DataFrame:
+    >>> print(ml.show_source(ml.sigmoid).text.splitlines()[0])
+    def sigmoid(eta: Vector) -> Vector:
     """
     return Source("\n\n\n".join(_summarised(inspect.getsource(f)) for f in functions))
 

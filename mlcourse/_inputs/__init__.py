@@ -3,7 +3,14 @@
 from ..arguments import one_of, real_number, whole_number
 from ..core import Codes, Matrix, Vector
 from ..messages import InputError, SeparationError
-from .outcomes import check_class_count, rest_of, two_classes
+from .outcomes import (
+    check_class_count,
+    mark_positive,
+    marked_positive,
+    rest_of,
+    scored_classes,
+    two_classes,
+)
 from .sparse import SparseTable, dense_or_sparse_table
 from .tables import (
     Coding,
@@ -33,11 +40,14 @@ __all__ = [
     "dense_or_sparse_table",
     "design_table",
     "group_labels",
+    "mark_positive",
+    "marked_positive",
     "numeric_table",
     "numeric_vector",
     "one_of",
     "real_number",
     "rest_of",
+    "scored_classes",
     "two_classes",
     "whole_number",
 ]

@@ -165,7 +165,8 @@ def _table(
         n, p = data.shape
         if like is not None and p != len(like):
             raise InputError(
-                f"{name} has {counted(p, 'column')}, but the fit used {len(like):,}: {listing(like)}."
+                f"{name} has {counted(p, 'column')}, but the fit used {len(like):,}: "
+                f"{listing(like)}."
             )
         columns = (default_names(p) if like is None else like).view()
         if data.dtype.kind in "biuf" and not known:

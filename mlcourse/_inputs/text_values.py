@@ -62,8 +62,8 @@ def kind_problem(name: Hashable, levels: Sequence[Any], counts: np.ndarray) -> s
     if len(levels) == counts.sum() > 2 or len(levels) > max(10, counts.sum() / 2):
         return (
             f"{column} seems to hold names or IDs: {len(levels):,} different values in "
-            f"{counted(counts.sum(), 'row')}, such as {listing(levels[:2])}. Make it the index with "
-            f"pd.read_csv(..., index_col={show(name)}), or use X.drop(columns={show(name)})."
+            f"{counted(counts.sum(), 'row')}, such as {listing(levels[:2])}. Make it the index "
+            f"with pd.read_csv(..., index_col={show(name)}), or use X.drop(columns={show(name)})."
         )
     return None
 
@@ -79,8 +79,8 @@ def gap_marks(subject: str, levels: Sequence[Any], counts: np.ndarray) -> str | 
     if not gaps:
         return None
     return (
-        f"{subject} has {listing(gaps)} in {counted(sum(gaps.values()), 'row')}, which looks like a "
-        f"missing value. Read the file with pd.read_csv(..., na_values=[{listing(gaps)}]), then "
+        f"{subject} has {listing(gaps)} in {counted(sum(gaps.values()), 'row')}, which looks like "
+        f"a missing value. Read the file with pd.read_csv(..., na_values=[{listing(gaps)}]), then "
         "use dropna() or fillna(...). If it is a real category, rename it."
     )
 

@@ -10,6 +10,20 @@ Logistic regression
     roc           the ROC curve and its area
     softmax       several classes
     ordinal       ordered classes
+
+Principal components
+    eigen         power iteration, and the sign of an eigenvector
+    pca           from the covariance matrix, and from the SVD
+    sparse_pca    components that use few columns
+    kernel_pca    components from dot products alone
+    ica           FastICA
+
+Clustering
+    distances     between rows
+    kmeans        Lloyd's algorithm and k-means++
+    bisecting     one split at a time
+    hierarchical  cutting and drawing a tree of merges
+    dbscan        core points, and the waves that grow clusters
 """
 
 from typing import TypeAlias

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from .._inputs import Codes, Coding, Data, InputError, Matrix, Table, Vector, design_table
-from .._messages import listing
+from .._inputs import Coding, Data, Table, design_table, real_number
+from ..core import Codes, Matrix, Vector
+from ..messages import InputError, listing
 from ..optimize.driver import MAX_UNKNOWNS
+from ..scaling import column_scales
+from .likelihood import with_intercept
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,11 +18,14 @@ class Design:
     """The matrix Z = [1, X − centre] T on which a model is fitted.
 
     The fit finds coefficients γ for Z. Those for [1, X − centre] are then T γ.
+    The penalty is ½‖ridge γ‖².
     """
 
     Z: Matrix
     T: Matrix
     centre: Vector
+    l2: float
+    ridge: Matrix
     index: pd.Index
     terms: pd.Index
     coding: Coding
@@ -34,15 +40,6 @@ class Design:
         return with_intercept(table.values, self.centre) @ self.T, table.index
 
 
-def with_intercept(X: Matrix, centre: Vector | float = 0.0) -> Matrix:
-    """Return [1, X − centre], stored column by column."""
-    Z = np.empty((len(X), X.shape[1] + 1), order="F")
-    Z[:, 0] = 1
-    for i in range(0, len(X), 4096):  # blocks that fit in the processor's cache
-        np.subtract(X[i : i + 4096], centre, out=Z[i : i + 4096, 1:])
-    return Z
-
-
 def check_size(coefficients: int) -> None:
     """Refuse a model whose Hessian would be too large."""
     if coefficients > MAX_UNKNOWNS:
@@ -52,18 +49,22 @@ def check_size(coefficients: int) -> None:
         )
 
 
-def standard_design(table: Table, coding: Coding, y: Codes, l2: float) -> Design:
-    """Centre and scale the terms, so that neither their origin nor their units affect the fit."""
+def standard_design(table: Table, coding: Coding, y: Codes, l2: float, scale: bool) -> Design:
+    """Centre and scale the terms, so that neither their origin nor their units upset the fit."""
+    l2 = real_number(l2, "l2", low=0)
     n, p = table.values.shape
     if p >= n and not l2:
         raise InputError(
             f"X has {p} terms and an intercept, but only {n} rows, so its columns are dependent. "
             "Use fewer columns, or add a penalty such as l2=1."
         )
+    weights = np.sqrt(l2) * (column_scales(table) if scale else np.ones(p))
     sample = np.sort(table.values[:: 1 + n // 200], axis=0)
     centre = sample[len(sample) // 2]  # a median: outliers do not move it
     if l2:
-        for j in np.flatnonzero(n * np.ptp(sample, axis=0) ** 2 > 1e10 * l2):  # a feeble penalty
+        for j in np.flatnonzero(
+            n * np.ptp(sample, axis=0) ** 2 > 1e10 * weights**2
+        ):  # it is feeble
             centre[j] = _meeting_point(table.values[:, j], y, otherwise=centre[j])
     Z = with_intercept(table.values, centre)
     gram = Z.T @ Z
@@ -73,9 +74,8 @@ def standard_design(table: Table, coding: Coding, y: Codes, l2: float) -> Design
             f"X is constant in {listing(table.columns[constant])}, which only repeats the "
             "intercept. Drop what is constant, or add a penalty such as l2=1."
         )
-    penalty = np.diag([0] + [l2] * p)
-    scale = np.sqrt((gram + penalty).diagonal() / n)
-    T = np.diag(1 / scale)
+    penalty = np.diag(np.append(0, weights**2))
+    T = np.diag(1 / np.sqrt((gram + penalty).diagonal() / n))
     Z *= T.diagonal()
     if np.linalg.eigvalsh(T @ (gram + penalty) @ T)[0] < 1e-6 * n:
         # Nearly dependent columns would ruin the Hessian, so swap them for orthogonal ones.
@@ -84,7 +84,7 @@ def standard_design(table: Table, coding: Coding, y: Codes, l2: float) -> Design
             _check_independent(R, 1e-15 * abs(centre) * T.diagonal()[1:], table.columns)
         inverse = np.linalg.inv(R * np.sign(R[0, 0]))
         Z, T = Z @ inverse, T @ inverse
-    return Design(Z, T, centre, table.index, table.columns, coding)
+    return Design(Z, T, centre, l2, weights[:, None] * T[1:], table.index, table.columns, coding)
 
 
 def _meeting_point(x: Vector, y: Codes, otherwise: float) -> float:

@@ -1,6 +1,6 @@
 """Maximise a likelihood: the part of fitting that the three models share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from .._inputs import Codes, Labels, Matrix, Vector
+from .._inputs import Labels, real_number
+from ..core import Codes, Matrix, Vector
 from ..iteration import Trace
 from ..optimize import Method, Objective, Step, damped_newton_steps
 from ..optimize.driver import MAX_STEPS, checked_steps, descend
 from .design import Design
-from .likelihood import Likelihood
+from .likelihood import Formula, summed
 from .separation import check_separation
 
 
@@ -55,41 +56,58 @@ class Fit:
     _labels: Labels = field(kw_only=True)
     _gamma: Vector = field(kw_only=True)  # the coefficients of the design's Z
 
+    @property
+    def _outcome(self) -> str:
+        """Say whose odds the coefficients give."""
+        raise NotImplementedError
+
     def _named(self, codes: Codes, index: pd.Index) -> pd.Series:
         return pd.Series(self.classes[codes], index, name=self._labels.name)
 
+    def _wald_table(self, coef: pd.Series, se: pd.Series, level: float) -> pd.DataFrame:
+        """Return estimates with their tests and intervals, which a penalty would make invalid."""
+        level = real_number(level, "level", low=0, high=1, strict=True)
+        table = {"estimate": coef}
+        if not self.l2:
+            z, margin = coef / se, scipy.special.ndtri((1 + level) / 2) * se
+            p = 2 * scipy.special.ndtr(-abs(z))
+            table |= {"se": se, "z": z, "p": p, "lower": coef - margin, "upper": coef + margin}
+        return pd.DataFrame(table).rename_axis(columns=f"log odds of {self._outcome}")
+
     def __repr__(self) -> str:
         return (
-            f"<{type(self).__name__}: {len(self._design.Z):,} rows, {len(self._gamma)} "
-            f"coefficients, deviance {self.deviance:.2f}. {self.stop_reason}>"
+            f"<{type(self).__name__} of {self._outcome}: {len(self._design.Z):,} rows, "
+            f"{len(self._gamma)} coefficients, deviance {self.deviance:.2f}. {self.stop_reason}>"
         )
 
 
 def estimate(
-    model: Likelihood,
+    formulas: Sequence[Formula],
+    margins: Formula,
     design: Design,
     labels: Labels,
     *,
     start: Vector,
     to_users_units: Matrix,
+    ridge: Matrix,
     term_of: Codes,
-    l2: float,
     method: Method = damped_newton_steps,
     max_steps: int = MAX_STEPS,
 ) -> tuple[Vector, Vector, dict[str, Any]]:
     """Return the coefficients, their standard errors and the fields of a `Fit`.
 
+    `formulas` are the loss, its gradient and its Hessian, and the penalty is ½‖ridge γ‖².
+    `margins` says how far each row is on the right side of each boundary of its class.
     `term_of` gives each coefficient's column of Z, which is 0 for an intercept or a threshold.
     """
-    Z, y, n = design.Z, labels.codes, len(design.Z)
-    root = np.sqrt(l2) * to_users_units[term_of > 0]
-    penalty = root.T @ root
-    f = model.objective(Z, y, penalty)
+    Z, y, n, l2 = design.Z, labels.codes, len(design.Z), design.l2
+    penalty = ridge.T @ ridge
+    f = summed(formulas, Z, y, penalty)
 
     @cache
     def refuse_if_separated() -> None:
         if not l2:
-            check_separation(model.margins, design, y, term_of)
+            check_separation(margins, design, y, term_of)
 
     def watched(f: Objective, x: Vector) -> Iterator[Step]:
         for t, step in enumerate(checked_steps(method, f, x)):
@@ -97,9 +115,9 @@ def estimate(
                 refuse_if_separated()
             yield step
 
-    if n > 50_000:
+    if n > 50_000 and method is damped_newton_steps:
         rows = np.sort(np.random.default_rng(0).integers(n, size=n // 16))
-        near = _near_the_minimum(f, model.objective(Z[rows], y[rows], penalty / 16), start, method)
+        near = _near_the_minimum(f, summed(formulas, Z[rows], y[rows], penalty / 16), start)
         if f.value(near) < n * np.log(len(labels.classes)):  # it beats blind guessing
             start = near
 
@@ -111,7 +129,7 @@ def estimate(
             refuse_if_separated()
         se = np.hypot.reduce(to_users_units @ half, axis=1, initial=0)
         deviance = float(2 * f.value(gamma) - gamma @ penalty @ gamma)
-        free = len(gamma) - (np.sum((root @ half) ** 2) if l2 else 0)  # tr H⁻¹(H − penalty)
+        free = len(gamma) - (np.sum((ridge @ half) ** 2) if l2 else 0)  # tr H⁻¹(H − penalty)
         steps = Trace(Step(to_users_units @ step.x, step.value) for step in result.steps)
     reason = result.stop_reason
     if not result.converged and method is damped_newton_steps and len(steps) <= max_steps:
@@ -136,9 +154,9 @@ def estimate(
     return steps[-1].x.copy(), se, fields
 
 
-def _near_the_minimum(f: Objective, sample: Objective, start: Vector, method: Method) -> Vector:
+def _near_the_minimum(f: Objective, sample: Objective, start: Vector) -> Vector:
     """Find a cheap start: fit a sample of the rows, then borrow its Hessian for steps on all."""
-    rough = descend(sample, start, method, max_steps=12)
+    rough = descend(sample, start, damped_newton_steps, max_steps=12)
     if not rough.converged:
         return start
     x = best = rough.steps[-1].x

@@ -3,25 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 import scipy
 
-from .._inputs import InputError, real_number
-from .._messages import listing
+from ..messages import InputError, listing
 from .estimation import Fit
-
-
-def wald_table(coef: pd.Series, se: pd.Series, l2: float, level: float) -> pd.DataFrame:
-    """Return estimates with their tests and intervals, which a penalty would make invalid."""
-    level = real_number(level, "level", low=0, high=1, strict=True)
-    if l2:
-        return pd.DataFrame({"estimate": coef})
-    z = coef / se
-    margin = scipy.special.ndtri((1 + level) / 2) * se
-    p = 2 * scipy.special.ndtr(-abs(z))
-    return pd.DataFrame(
-        {"estimate": coef, "se": se, "z": z, "p": p, "lower": coef - margin, "upper": coef + margin}
-    )
 
 
 @dataclass(frozen=True, eq=False, repr=False)

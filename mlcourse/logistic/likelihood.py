@@ -1,60 +1,94 @@
-"""A loss that is a sum over rows, as an objective for the optimisers."""
+"""A loss that is a sum over rows, as an objective for the optimisers. It needs only NumPy."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from .._inputs import InputError, Matrix, Vector
-from ..optimize import Objective
+from ..blocks import blocks
+from ..core import Codes, Matrix, Vector
+from ..core.logistic import log_loss, log_loss_gradient, log_loss_hessian
+from ..core.objective import Objective
+from ..core.softmax import multinomial_gradient, multinomial_hessian, multinomial_loss
+from ..messages import InputError
 
 Formula: TypeAlias = Callable[[Vector, Matrix, Any], Any]  # of the coefficients, X and y
 
 
-@dataclass(frozen=True)
-class Likelihood:
-    """The formulas that define a model.
+def binary_objective(X: Matrix, y: Codes, l2: float = 0.0) -> Objective:
+    """Return the penalised log loss of an intercept and a slope for each column of X."""
+    formulas = log_loss, log_loss_gradient, log_loss_hessian
+    return summed(formulas, with_intercept(X), y, np.diag([0] + [l2] * X.shape[1]))
 
-    `margins` is linear in the coefficients. It says how far each row lies on the right side of
-    each boundary between its class and another.
+
+def softmax_objective(X: Matrix, y: Codes, l2: float = 0.0) -> Objective:
+    """Return the same for several classes, with the coefficients of each but the first."""
+    formulas = multinomial_loss, multinomial_gradient, multinomial_hessian
+    C = contrasts(y.max() + 1)
+    return summed(
+        formulas, with_intercept(X), y, np.kron(C.T @ C, np.diag([0] + [l2] * X.shape[1]))
+    )
+
+
+def is_separated(x: Vector, y: Codes) -> bool:
+    """Tell whether one input separates two classes, completely or in part."""
+    if y.min() == y.max():
+        return True
+    a, b = x[y == 0], x[y == 1]
+    return bool(np.ptp(x) > 0 and (a.max() <= b.min() or b.max() <= a.min()))
+
+
+def contrasts(classes: int) -> Matrix:
+    """Return the matrix that turns β₂, …, β_K into what the penalty sees.
+
+    That is every βₖ less the mean of all K, so no class is special. Two classes have one
+    contrast, which is penalised as in a binary fit.
     """
+    return np.eye(1) if classes == 2 else (np.eye(classes) - 1 / classes)[:, 1:]
 
-    loss: Formula
-    gradient: Formula
-    hessian: Formula
-    margins: Formula
 
-    def objective(self, X: Matrix, y: Any, penalty: Matrix) -> Objective:
-        """Return the summed loss plus ½ βᵀ penalty β."""
-        n, size = len(X), max(2**17 // len(penalty), 1024)  # rows that fit in the processor's cache
-        blocks = [(X[i : i + size], y[i : i + size]) for i in range(0, n, size)]
+def with_intercept(X: Matrix, centre: Vector | float = 0.0) -> Matrix:
+    """Return [1, X − centre], stored column by column."""
+    Z = np.empty((len(X), X.shape[1] + 1), order="F")
+    Z[:, 0] = 1
+    for rows in blocks(*X.shape):
+        np.subtract(X[rows], centre, out=Z[rows, 1:])
+    return Z
 
-        def summed(formula: Formula, extra: Callable[[Vector], Any]) -> Callable[[Any], Any]:
-            @lru_cache(maxsize=1)  # a method, its line search and the judge ask about one point
-            def total(key: bytes) -> Any:
-                beta = np.frombuffer(key)
-                return sum((formula(beta, *block) for block in blocks), extra(beta))
 
-            def at(beta: Any) -> Any:
-                beta = np.asarray(beta, dtype=float)
-                if beta.shape != (len(penalty),):
-                    raise InputError(
-                        f"This loss takes {len(penalty)} coefficients, the intercept first; "
-                        f"got shape {beta.shape}."
-                    )
-                return total(beta.tobytes()).copy()
+def summed(formulas: Sequence[Formula], X: Matrix, y: Any, penalty: Matrix) -> Objective:
+    """Return a loss plus ½ βᵀ penalty β, given the loss, its gradient and its Hessian."""
+    loss, gradient, hessian = formulas
+    n, size = len(X), len(penalty)
+    parts = [(X[rows], y[rows]) for rows in blocks(n, size // 2 + 1, least=1024)]
 
-            return at
+    def total(formula: Formula, extra: Callable[[Vector], Any]) -> Callable[[Any], Any]:
+        @lru_cache(maxsize=1)  # a method, its line search and the judge ask about one point
+        def remembered(key: bytes) -> Any:
+            beta = np.frombuffer(key)
+            with np.errstate(over="ignore"):  # the sigmoid of −1000 is 0, as it should be
+                return sum((formula(beta, *part) for part in parts), extra(beta))
 
-        def batch_gradient(beta: Vector, rows: Any) -> Any:
-            return self.gradient(beta, X[rows], y[rows]) + len(rows) / n * (penalty @ beta)
+        def at(beta: Any) -> Any:
+            beta = np.asarray(beta, dtype=float)
+            if beta.shape != (size,):
+                raise InputError(
+                    f"This loss takes {size} coefficients, the intercept first; "
+                    f"got shape {beta.shape}."
+                )
+            return remembered(beta.tobytes()).copy()
 
-        return Objective(
-            summed(self.loss, lambda beta: beta @ penalty @ beta / 2),
-            summed(self.gradient, lambda beta: penalty @ beta),
-            summed(self.hessian, lambda beta: penalty),
-            batch_gradient=batch_gradient,
-            n_rows=n,
-        )
+        return at
+
+    @np.errstate(over="ignore")
+    def batch_gradient(beta: Vector, rows: Any) -> Any:
+        return gradient(beta, X[rows], y[rows]) + len(rows) / n * (penalty @ beta)
+
+    return Objective(
+        total(loss, lambda beta: beta @ penalty @ beta / 2),
+        total(gradient, lambda beta: penalty @ beta),
+        total(hessian, lambda beta: penalty),
+        batch_gradient=batch_gradient,
+        n_rows=n,
+    )

@@ -1,12 +1,4 @@
-"""Proportional odds for ordered classes: logit P(y ≤ k) = θₖ − xᵀβ.
-
-A row of class k lies between a = θₖ − xᵀβ and b = θₖ₋₁ − xᵀβ, so its probability is
-σ(a) − σ(b) = σ(a) σ(−b) (1 − exp(b − a)). The product loses no digits, and makes the loss two
-binary log losses plus a term that keeps the thresholds in order.
-
-In the formulas, y counts classes from 0, and `params` holds θ and then β. X starts with a column
-of 1s, whose coefficient is the threshold.
-"""
+"""Proportional odds for ordered classes: logit P(y ≤ k) = θₖ − xᵀβ."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -14,62 +6,14 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from .._inputs import Codes, Data, Matrix, Vector, class_labels, design_table, real_number
-from .._outcomes import check_class_count
+from .._inputs import Data, check_class_count, class_labels, design_table
+from ..core import Codes, Matrix, Vector
+from ..core.ordinal import bounds, ordinal_gradient, ordinal_hessian, ordinal_loss
 from ..iteration import warn_unconverged
-from .binary import logit, sigmoid, softplus
 from .design import check_size, standard_design
 from .estimation import Fit, estimate
-from .inference import wald_table
-from .likelihood import Likelihood
-
-
-def bounds(params: Vector, X: Matrix, y: Codes) -> tuple[Vector, Vector]:
-    """Return a and b for each row. The end classes reach to ±∞."""
-    cuts = len(params) + 1 - X.shape[1]
-    theta = np.concatenate([[-np.inf], params[:cuts], [np.inf]])
-    eta = X[:, 1:] @ params[cuts:]
-    return theta[y + 1] * X[:, 0] - eta, theta[y] * X[:, 0] - eta
-
-
-def ordinal_loss(params: Vector, X: Matrix, y: Codes) -> float:
-    """L = −Σ [log σ(a) + log σ(−b) + log(1 − exp(b − a))]."""
-    a, b = bounds(params, X, y)
-    return np.sum(softplus(-a) + softplus(b) - np.log(-np.expm1(b - a)))
-
-
-def ordinal_gradient(params: Vector, X: Matrix, y: Codes) -> Vector:
-    """∇L = Aᵀ ∂L/∂a + Bᵀ ∂L/∂b, by the chain rule."""
-    a, b = bounds(params, X, y)
-    A, B = _derivatives(params, X, y)
-    r = 1 / np.expm1(a - b)
-    return A.T @ (-sigmoid(-a) - r) + B.T @ (sigmoid(b) + r)
-
-
-def ordinal_hessian(params: Vector, X: Matrix, y: Codes) -> Matrix:
-    """Each of the loss's three terms adds a matrix of the form XᵀWX."""
-    a, b = bounds(params, X, y)
-    A, B = _derivatives(params, X, y)
-    r = 1 / np.expm1(a - b)
-    return (
-        (A.T * (sigmoid(a) * sigmoid(-a))) @ A
-        + (B.T * (sigmoid(b) * sigmoid(-b))) @ B
-        + ((A - B).T * (r * (1 + r))) @ (A - B)
-    )
-
-
-def _derivatives(params: Vector, X: Matrix, y: Codes) -> tuple[Matrix, Matrix]:
-    """Return A and B, the derivatives of a and b with respect to θ and β."""
-    k = np.arange(len(params) + 1 - X.shape[1])[:, None]
-    return np.vstack([y == k, -X.T[1:]]).T, np.vstack([y == k + 1, -X.T[1:]]).T
-
-
-def _margins(params: Vector, X: Matrix, y: Codes) -> Matrix:
-    a, b = bounds(params, X, y)
-    return np.nan_to_num(np.column_stack([a, -b]), posinf=0)
-
-
-ORDINAL = Likelihood(ordinal_loss, ordinal_gradient, ordinal_hessian, _margins)
+from .likelihood import Formula
+from .links import logit, sigmoid
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -95,9 +39,13 @@ class OrdinalFit(Fit):
     thresholds: pd.Series
     threshold_se: pd.Series
 
+    @property
+    def _outcome(self) -> str:
+        return f"a higher class, from {self.classes[0]} up to {self.classes[-1]}"
+
     def summary(self, level: float = 0.95) -> pd.DataFrame:
         """Return the table of `LogisticFit.summary` for the slopes."""
-        return wald_table(self.coef, self.se, self.l2, level)
+        return self._wald_table(self.coef, self.se, level)
 
     def predict_proba(self, X: Data) -> pd.DataFrame:
         """Return each row's probability of each class."""
@@ -112,7 +60,7 @@ class OrdinalFit(Fit):
         return self._named(pi.to_numpy().argmax(axis=1), pi.index)
 
 
-def fit_ordinal(X: Data, y: Data, *, l2: float = 0.0) -> OrdinalFit:
+def fit_ordinal(X: Data, y: Data, *, l2: float = 0.0, scale: bool = False) -> OrdinalFit:
     """Fit a proportional-odds regression by maximum likelihood.
 
     Parameters
@@ -123,6 +71,8 @@ def fit_ordinal(X: Data, y: Data, *, l2: float = 0.0) -> OrdinalFit:
         Up to 100 classes.
     l2 : float
         Adds (l2 / 2)‖β‖² to the summed loss, leaving out the thresholds.
+    scale : bool
+        As for `fit_logistic`.
 
     Returns
     -------
@@ -140,25 +90,25 @@ def fit_ordinal(X: Data, y: Data, *, l2: float = 0.0) -> OrdinalFit:
     >>> fit.predict([0, 4, 8]).tolist()
     [1, 2, 3]
     """
-    l2 = real_number(l2, "l2", low=0)
     table, coding = design_table(X)
     labels = class_labels(y, table, ordered=True)
     check_class_count(len(labels.classes))
     cuts, p = len(labels.classes) - 1, len(table.columns)
     check_size(cuts + p)
-    design = standard_design(table, coding, labels.codes, l2)
+    design = standard_design(table, coding, labels.codes, l2, scale)
     U = design.to_users_units()
     shares = np.bincount(labels.codes).cumsum()[:-1] / len(labels.codes)
     params, se, fields = estimate(
-        ORDINAL,
+        [_without_ones(f) for f in (ordinal_loss, ordinal_gradient, ordinal_hessian)],
+        _margins,
         design,
         labels,
         start=np.concatenate([logit(shares), np.zeros(p)]),  # the best fit with no inputs
         to_users_units=np.block(
             [[np.eye(cuts), np.tile(-U[0, 1:], (cuts, 1))], [np.zeros((p, cuts)), U[1:, 1:]]]
         ),
+        ridge=np.hstack([np.zeros((p, cuts)), design.ridge[:, 1:]]),
         term_of=np.concatenate([np.zeros(cuts, int), np.arange(1, p + 1)]),
-        l2=l2,
     )
     between = [f"{low}|{high}" for low, high in pairwise(labels.classes)]
     fit = OrdinalFit(
@@ -171,3 +121,14 @@ def fit_ordinal(X: Data, y: Data, *, l2: float = 0.0) -> OrdinalFit:
     if not fit.converged:
         warn_unconverged(fit.stop_reason)
     return fit
+
+
+def _without_ones(formula: Formula) -> Formula:
+    """Drop the design's first column: the thresholds take the intercept's place."""
+    return lambda params, Z, y: formula(params, Z[:, 1:], y)
+
+
+def _margins(params: Vector, Z: Matrix, y: Codes) -> Matrix:
+    """Return a and −b. The search for separation scales each row of Z, its leading 1 included."""
+    a, b = bounds(params, Z[:, 1:] / Z[:, :1], y)
+    return np.nan_to_num(np.column_stack([a, -b]), posinf=0) * Z[:, :1]

@@ -1,7 +1,7 @@
 """Minimise a smooth function: the methods, and `minimize`, which runs any of them."""
 
-from .driver import Minimization, minimize
-from .methods import (
+from ..core.objective import Method, Objective, Step
+from ..core.optimizers import (
     bfgs_steps,
     conjugate_gradient_steps,
     damped_newton_steps,
@@ -10,7 +10,7 @@ from .methods import (
     newton_steps,
     sgd_steps,
 )
-from .objective import Method, Objective, Step
+from .driver import Minimization, minimize
 
 __all__ = [
     "Method",

@@ -6,11 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from .._inputs import InputError, Vector, real_number, whole_number
+from ..arguments import real_number, whole_number
+from ..core import Vector
+from ..core.objective import Method, Objective, Step, no_batches, no_hessian
+from ..core.optimizers import newton_steps
 from ..iteration import Run, Stuck, Trace, run, warn_unconverged
-from .convergence import FLAT, Quadratic, levels_off, local_quadratic
-from .methods import newton_steps
-from .objective import Method, Objective, Step, no_batches, no_hessian
+from ..messages import InputError
+from .convergence import FLAT, SLACK, Judge, Quadratic, levels_off
 
 MAX_STEPS = 1000
 MAX_UNKNOWNS = 2000  # to judge convergence takes a Hessian, whatever the method
@@ -107,33 +109,19 @@ def descend(
     while x still has a way to go, even if the fall in f is too small to see.
     """
     max_steps = whole_number(max_steps, "max_steps")
-    reach = abs(x)
+    judge = Judge(f, x, has_minimum)
     with np.errstate(all="ignore"):
-        start = Step(x, f.value(x))
-    visible_fall = 1e-6 * abs(start.value)
-    here: Quadratic | None = None
-
-    def settled(previous: Step, step: Step) -> bool:
-        nonlocal reach, here
-        reach = np.maximum(reach, abs(step.x))
-        if f.hessian is no_hessian and previous.value - step.value > visible_fall:
-            return False  # still falling, so spare the cost of estimating a Hessian
-        here = local_quadratic(f, step, reach)
-        far = has_minimum and not here.fault and abs(here.d).max() > 1e-6 * max(reach.max(), 1)
-        return (here.is_stationary() and not far) or bool((step.x == previous.x).all())
-
-    result = run(checked_steps(method, f, x), max_steps=max_steps, settled=settled)
-    steps = result.steps or Trace([start])
-    with np.errstate(all="ignore"):
-        if here is None or here.step is not steps[-1]:
-            here = local_quadratic(f, steps[-1], reach)
-        fault = _fault(f, steps, here, "" if result.converged else result.stop_reason, max_steps)
+        taken = checked_steps(method, judge.watched(), x)
+        result = run(taken, max_steps=max_steps, settled=judge.settled)
+        steps = result.steps or Trace([Step(x, f.value(x))])
+        stopped = "" if result.converged else result.stop_reason
+        fault = _fault(f, steps, judge.quadratic(steps[-1]), stopped, max_steps)
     return Run(steps, not fault, fault or f"Converged at step {len(steps) - 1}.")
 
 
 def checked_steps(method: Method, f: Objective, x: Vector) -> Iterator[Step]:
     """Yield a copy of each of a method's steps, so that `x -= ...` cannot rewrite the trace."""
-    steps = method(f, x.copy()) if callable(method) else None
+    steps = method(replace(f, value=_steady(f.value)), x.copy()) if callable(method) else None
     mend = "method must be a generator function that yields ml.Step(x, value), as ml.newton_steps."
     if not isinstance(steps, Iterator):
         raise InputError(mend)
@@ -144,6 +132,23 @@ def checked_steps(method: Method, f: Objective, x: Vector) -> Iterator[Step]:
             yield Step(np.array(step.x, dtype=float), float(step.value))
     except np.linalg.LinAlgError:
         raise Stuck(FLAT) from None
+
+
+def _steady(value: Callable[[Vector], float]) -> Callable[[Vector], float]:
+    """Return f, except that a rise of mere rounding above its lowest value so far is no rise.
+
+    Close to a minimum, f falls by less than its own rounding. A line search that believed the
+    noise would stop with half the digits of x.
+    """
+    lowest = np.inf
+
+    def steady(x: Vector) -> float:
+        nonlocal lowest
+        now = value(x)
+        lowest = now if -np.inf < now < lowest else lowest
+        return lowest if lowest < now <= lowest + 1e-14 * abs(lowest) else now
+
+    return steady
 
 
 def _fault(f: Objective, steps: Trace[Step], here: Quadratic, stopped: str, limit: int) -> str:
@@ -162,11 +167,13 @@ def _fault(f: Objective, steps: Trace[Step], here: Quadratic, stopped: str, limi
         )
     if not finite:
         return f"Step {t} left the domain of f, or overflowed: f is not finite there. {DAMP}"
-    if here.is_stationary(slack=1e5):  # rounding may have stopped the method just short
+    if here.is_stationary(SLACK):  # rounding may have stopped the method just short
         return here.fault or (FLAT if levels_off(f, here, steps[max(t - 1, 0)]) else "")
     if stopped and t < limit:
         return stopped
     where = f"Stalled at the limit of {t} steps" if t == limit else f"Stalled at step {t}"
+    if t and (last.x == steps[-2].x).all():
+        return f"{where}: no step lowers f. Check that the gradient is that of f."
     if last.value >= steps[0].value:
         return f"{where}, no lower than the start. {DAMP}"
     return (

@@ -8,10 +8,13 @@ from sklearn.linear_model import LogisticRegression
 from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 import mlcourse as ml
-from mlcourse.logistic.binary import BINARY
-from mlcourse.logistic.multinomial import MULTINOMIAL
-from mlcourse.logistic.ordinal import ORDINAL
+from mlcourse.core import logistic, ordinal
+from mlcourse.logistic.likelihood import summed
+from mlcourse.logistic.multinomial import CAREFUL, PLAIN
 from tests.r_cases import assert_matches, each_case, load
+
+BINARY = logistic.log_loss, logistic.log_loss_gradient, logistic.log_loss_hessian
+ORDINAL = ordinal.ordinal_loss, ordinal.ordinal_gradient, ordinal.ordinal_hessian
 
 
 def inputs(case):
@@ -106,11 +109,12 @@ def test_penalised_against_scikit_learn(l2, n, p):
 
 
 @pytest.mark.parametrize(
-    ("model", "classes", "size"), [(BINARY, 2, 5), (MULTINOMIAL, 4, 15), (ORDINAL, 4, 7)]
+    ("model", "classes", "size"),
+    [(BINARY, 2, 4), (PLAIN, 4, 12), (CAREFUL, 4, 12), (ORDINAL, 4, 7)],
 )
 def test_derivatives_agree_with_finite_differences(model, classes, size):
     X, y = random_problem(0, classes)
-    f = model.objective(sm.add_constant(X), y, np.eye(size))
+    f = summed(model, X, y, np.eye(size))
     x, nudges = np.linspace(-1, 1, size), 1e-5 * np.eye(size)
     for function, derivative in [(f.value, f.gradient), (f.gradient, f.hessian)]:
         differences = [(function(x + h) - function(x - h)) / 2e-5 for h in nudges]

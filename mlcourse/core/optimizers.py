@@ -5,8 +5,7 @@ from itertools import count
 
 import numpy as np
 
-from .._inputs import Vector
-from ..iteration import Stuck
+from . import Vector
 from .objective import Objective, Step
 
 
@@ -24,6 +23,43 @@ def newton_steps(f: Objective, x: Vector) -> Iterator[Step]:
     while True:
         yield Step(x, f.value(x))
         x = x - np.linalg.solve(f.hessian(x), f.gradient(x))  # x − H⁻¹∇f
+
+
+def line_search(
+    f: Objective,
+    x: Vector,
+    d: Vector,
+    alpha: float = 1.0,
+    flat: float = 0.1,
+) -> float:
+    """Find a step length along d at which f has fallen and flattened.
+
+    These are the strong Wolfe conditions. The first length tried is `alpha`,
+    and the slope must shrink to the fraction `flat` of its starting size.
+
+    Examples
+    --------
+    >>> import mlcourse as ml
+    >>> import numpy as np
+    >>> f = ml.Objective(lambda x: x @ x, lambda x: 2 * x)
+    >>> x = np.array([3.0])
+    >>> ml.line_search(f, x, -f.gradient(x))  # half a step reaches 0
+    0.5
+    """
+    value, slope = f.value(x), f.gradient(x) @ d
+    short, long = 0.0, np.inf
+    while short < alpha < long:
+        trial = x + alpha * d
+        fell = f.value(trial) <= value + 1e-4 * alpha * slope
+        new_slope = f.gradient(trial) @ d if fell else np.inf
+        if abs(new_slope) <= flat * abs(slope):
+            return alpha
+        if new_slope < 0:  # fallen, and still going down
+            short = alpha
+        else:
+            long = alpha
+        alpha = min(2 * alpha, (short + long) / 2)  # double, or bisect
+    return short  # no length passes both tests
 
 
 def damped_newton_steps(f: Objective, x: Vector) -> Iterator[Step]:
@@ -145,42 +181,3 @@ def sgd_steps(
         for rows in np.array_split(rng.permutation(f.n_rows), batches):
             g = batches * f.batch_gradient(x, rows)  # estimates ∇f
             x = x - alpha * g
-
-
-def line_search(
-    f: Objective,
-    x: Vector,
-    d: Vector,
-    alpha: float = 1.0,
-    flat: float = 0.1,
-) -> float:
-    """Find a step length along d at which f has fallen and flattened.
-
-    These are the strong Wolfe conditions. The first length tried is `alpha`,
-    and the slope must shrink to the fraction `flat` of its starting size.
-
-    Examples
-    --------
-    >>> import mlcourse as ml
-    >>> import numpy as np
-    >>> f = ml.Objective(lambda x: x @ x, lambda x: 2 * x)
-    >>> x = np.array([3.0])
-    >>> ml.line_search(f, x, -f.gradient(x))  # half a step reaches 0
-    0.5
-    """
-    value, slope = f.value(x), f.gradient(x) @ d
-    ceiling = value + 1e-14 * abs(value)  # allows for rounding in f
-    short, long = 0.0, np.inf
-    for _ in range(2200):  # enough halvings to cross all the floats
-        trial = x + alpha * d
-        fell = f.value(trial) <= ceiling + 1e-4 * alpha * slope
-        new_slope = f.gradient(trial) @ d if fell else np.inf
-        if abs(new_slope) <= flat * abs(slope):
-            return alpha
-        short, long = (alpha, long) if new_slope < 0 else (short, alpha)
-        alpha = min(2 * alpha, (short + long) / 2)  # double, or bisect
-        if not short < alpha < long:  # no number is left between them
-            break
-    if not f.value(x + short * d) < value:
-        raise Stuck("No step lowers f. Check that the gradient is that of f.")
-    return short

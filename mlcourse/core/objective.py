@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NoReturn, TypeAlias
 
-from .._inputs import InputError, Vector, whole_number
+from ..arguments import whole_number
+from ..messages import InputError
+from . import Vector
 
 
 def no_hessian(x: Vector) -> NoReturn:
