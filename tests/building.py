@@ -28,7 +28,10 @@ def small_book(folder, pages):
     """Lay out a book with the real configuration and these pages, the first being its front."""
     for part in ("book/_ext", "book/_static"):
         shutil.copytree(ROOT / part, folder / part)
-    shutil.copy(ROOT / "_config.yml", folder)
+    for name in ("_config.yml", "pyproject.toml", "package.json", "LICENSE"):
+        shutil.copy(ROOT / name, folder)
+    for name in ("mlcourse", "node_modules"):
+        (folder / name).symlink_to(ROOT / name)
     for name, text in pages.items():
         (folder / "book" / name).write_text(text, encoding="utf-8")
     front, *rest = (f"book/{name}" for name in pages)

@@ -5,6 +5,7 @@ from sphinx.util.typing import ExtensionMetadata
 
 MODULES = (
     "credits",
+    "downloads",
     "launch",
     "links",
     "maths",

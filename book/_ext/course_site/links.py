@@ -36,11 +36,14 @@ def published(env: BuildEnvironment, source: str) -> str | None:
     return source if source in env.found_docs else None
 
 
-def address(app: Sphinx, page: str, slug: str | None = None, *, start: str = "index") -> str:
-    """Return the address of a page, or of the heading with that slug, relative to `start`."""
-    headings = app.env.metadata[page].get("myst_slugs", {}) if slug else {}
-    anchor = f"#{headings[slug][1] if slug in headings else slug}" if slug else ""
-    return app.builder.get_relative_uri(start, page) + anchor
+def anchor_slugs(app: Sphinx, doctree: nodes.document) -> None:
+    """Let the anchor that Markdown gives a heading (#newtons-method) work on the site too.
+
+    Decks and portable notebooks link by it. Sphinx's own anchor would be #newton-s-method.
+    """
+    for section in doctree.findall(nodes.section):
+        if (slug := section.get("slug")) and slug not in doctree.ids:
+            section["ids"].append(slug)
 
 
 class FollowContents(SphinxPostTransform):
@@ -59,11 +62,12 @@ class FollowContents(SphinxPostTransform):
                 continue
             words = link.children[0].children
             if page := published(self.env, target):
-                uri = address(self.app, page, start=link["refdoc"])
+                uri = self.app.builder.get_relative_uri(link["refdoc"], page)
                 link.replace_self(nodes.reference("", "", *words, internal=True, refuri=uri))
             else:
                 link.replace_self(nodes.inline("", "", *words))
 
 
 def setup(app: Sphinx) -> None:
+    app.connect("doctree-read", anchor_slugs)
     app.add_post_transform(FollowContents)

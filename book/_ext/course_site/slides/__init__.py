@@ -14,7 +14,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util import logging
 
-from ..links import DECKS, address, decks, published
+from ..links import DECKS, decks, published
 from ..npm import node_modules
 from ..numbers import chapter_number
 from .cells import DeckError
@@ -51,7 +51,7 @@ def link_target(app: Sphinx, link: str) -> str | None:
     page, slug = published(app.env, source), unquote(url.fragment)
     if page == source and slug and slug not in app.env.metadata[page].get("myst_slugs", {}):
         raise DeckError(f"{url.path} has no heading #{slug}.")
-    return page and address(app, page, slug, start="slides/index")
+    return page and app.builder.get_relative_uri("slides/index", page) + (slug and f"#{slug}")
 
 
 def copy_reveal(app: Sphinx) -> bool:
@@ -94,7 +94,7 @@ def credits(app: Sphinx) -> dict[str, Any]:
 def link_from_chapter(app: Sphinx, doctree: nodes.document, page: str) -> None:
     name = Path(page).name
     if decks(app.env).get(name) == page and (title := doctree.next_node(nodes.title)):
-        uri = address(app, f"slides/{name}", start=page)
+        uri = app.builder.get_relative_uri(page, f"slides/{name}")
         link = nodes.reference(text="Lecture slides", refuri=uri, internal=True)
         title.parent.insert(1, nodes.paragraph("", "", link, classes=["deck-link"]))
 

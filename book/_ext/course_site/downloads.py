@@ -1,0 +1,78 @@
+"""What the Download button gives: a portable notebook, its data, and the package's wheel."""
+
+import json
+import shutil
+import tomllib
+from dataclasses import replace
+from html import escape
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from hatchling.builders.wheel import WheelBuilder
+from portable.notebook import data_files, portable
+from portable.places import Places
+from sphinx.application import Sphinx
+
+# Only the browser is sure of the site's address: download.js puts it in the place of this one.
+SOME_SITE = "https://site.invalid/"
+
+
+def build_wheel(places: Places, site: Path) -> None:
+    """Build the package that a reader imports, without the instructors' tools."""
+    settings = tomllib.loads((places.root / "pyproject.toml").read_text(encoding="utf-8"))
+    settings["tool"]["hatch"]["build"]["targets"]["wheel"]["only-include"] = ["mlcourse"]
+    for key in ("scripts", "optional-dependencies", "readme"):
+        settings["project"].pop(key, None)
+    builder = WheelBuilder(str(places.root), config=settings)
+    list(builder.build(directory=str((site / places.wheel).parent), versions=["standard"]))
+
+
+def write_downloads(app: Sphinx, error: Exception | None) -> None:
+    if error or app.builder.format != "html":
+        return
+    places, site = Places.from_environment(Path(app.srcdir)), Path(app.outdir)
+    anywhere = replace(places, site=SOME_SITE)
+    build_wheel(places, site)
+    for page in app.env.found_docs:
+        source = PurePosixPath(Path(app.env.doc2path(page, base=False)).as_posix())
+        if source.suffix == ".ipynb":
+            (site / "_sources" / source).write_bytes(portable(source, places).encode())
+            text = portable(source, anywhere)
+        else:
+            text = (places.root / source).read_text(encoding="utf-8")
+        # As a script, because a page opened from the disk may load nothing else.
+        call = f"saveDownload({json.dumps([source.name, text, SOME_SITE])});"
+        (site / "_sources" / f"{source}.js").write_text(call, encoding="ascii")
+        for name in data_files(app.env.metadata[page]):
+            target = site / source.parent / name
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(places.root / source.parent / name, target)
+
+
+def list_downloads(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
+) -> None:
+    """Add a notebook's data files and the wheel to its Download menu."""
+    menus = [m for m in context["header_buttons"] if m["label"] == "download-buttons"]
+    if not menus:
+        return
+    folder = PurePosixPath(page).parent
+    files = {name: str(folder / name) for name in data_files(app.env.metadata[page])}
+    files["package (.whl)"] = Places(Path(app.srcdir)).wheel
+    menus[0]["buttons"] += [
+        {
+            "type": "link",
+            "url": context["pathto"](path, 1),
+            "text": escape(name),
+            "tooltip": f"Download {escape(name)}",
+            "icon": "fas fa-file",
+            "label": "download-file-button",
+        }
+        for name, path in files.items()
+    ]
+
+
+def setup(app: Sphinx) -> None:
+    app.add_js_file("download.js", loading_method="defer")
+    app.connect("html-page-context", list_downloads, priority=600)  # after the theme's buttons
+    app.connect("build-finished", write_downloads)
