@@ -1,6 +1,9 @@
 format: jb-book
 root: book/intro
 parts:
+  - caption: Start here
+    chapters:
+      - file: book/get-started
   - caption: I. Logistic regression
     numbered: 2
     chapters:
