@@ -3,14 +3,16 @@
 import os
 import re
 import stat
+import struct
 import tempfile
+import time
 import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from mlgrader.errors import ClassroomError, Unreadable
 
@@ -20,8 +22,11 @@ MAX_INNER_ZIP = 200 * MB
 MAX_DOWNLOAD = 4000 * MB
 MAX_FILES = 50_000
 MAX_DEPTH = 2
-LITTER = (".", "__MACOSX", "Thumbs.db", "desktop.ini")
+LITTER = (".", "__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
+# Not hidden: a notebook, or a Moodle name such as ". Lee". But macOS's "._" twin of either is.
+NOT_LITTER = re.compile(r"\.(?!_).*_assignsubmission_|\._\d+_assignsubmission_|(?!\._).*\.ipynb$")
 UTF8_FLAG = 0x800
+UNICODE_PATH = 0x7075
 DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError)
 
 
@@ -31,7 +36,7 @@ class File:
 
     parts: tuple[str, ...]
     size: int
-    modified: tuple[int, ...]
+    modified: float
     load: Callable[[], bytes]
     problem: str = ""
 
@@ -46,6 +51,29 @@ class File:
             raise Unreadable("is damaged, or needs a password") from error
 
 
+class Spelling:
+    """Turns the paths of one zip or folder into text. Different bytes stay different names."""
+
+    def __init__(self) -> None:
+        self._spelt: dict[tuple[str, ...], list[bytes]] = {}
+
+    def parts(self, path: bytes) -> tuple[str, ...]:
+        parts: tuple[str, ...] = ()
+        for name in path.split(b"/"):
+            if name in (b"", b"."):
+                continue
+            # Many tools write UTF-8 without saying so; the zip format's own code page is 437.
+            text = name.decode("utf-8" if _is_utf8(name) else "cp437")
+            text = unicodedata.normalize("NFC", text)  # macOS writes accents apart from letters
+            alike = self._spelt.setdefault((*parts, text), [])
+            if name not in alike:
+                alike.append(name)
+            if number := alike.index(name):
+                text = f"{PurePosixPath(text).stem}~{number + 1}{PurePosixPath(text).suffix}"
+            parts += (text,)
+        return parts
+
+
 def list_files(download: Path, scratch: Path, skip: Path) -> list[File]:
     """The files of a zip or a folder, leaving out `skip`. Inner zips are kept in `scratch`."""
     if not download.exists():
@@ -56,7 +84,7 @@ def list_files(download: Path, scratch: Path, skip: Path) -> list[File]:
         queue = [(file, 0) for file in files]
         while queue:
             file, depth = queue.pop()
-            if any(part.startswith(LITTER) for part in file.parts):
+            if any(part.startswith(LITTER) and not NOT_LITTER.match(part) for part in file.parts):
                 continue
             if depth < MAX_DEPTH and file.parts[-1].lower().endswith(".zip") and not file.problem:
                 room -= min(file.size, MAX_INNER_ZIP)
@@ -71,14 +99,15 @@ def list_files(download: Path, scratch: Path, skip: Path) -> list[File]:
 
 
 def _folder(folder: Path, skip: Path) -> Iterator[File]:
+    spelling = Spelling()
     for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if Path(parent, name).resolve() != skip.resolve()]
+        folders[:] = sorted(f for f in folders if Path(parent, f).resolve() != skip.resolve())
         links = [name for name in folders if Path(parent, name).is_symlink()]
-        for path in (Path(parent, name) for name in names + links):
+        for path in (Path(parent, name) for name in sorted(names + links)):
             facts = path.lstat()
             problem = "" if stat.S_ISREG(facts.st_mode) else "is a link, not a file"
-            parts = _parts(os.fsencode(path.relative_to(folder)))
-            yield File(parts, facts.st_size, (facts.st_mtime_ns,), path.read_bytes, problem)
+            parts = spelling.parts(os.fsencode(path.relative_to(folder)))
+            yield File(parts, facts.st_size, facts.st_mtime, path.read_bytes, problem)
 
 
 def _zip(path: Path, limit: int, count: int = MAX_FILES) -> list[File]:
@@ -89,21 +118,21 @@ def _zip(path: Path, limit: int, count: int = MAX_FILES) -> list[File]:
         raise Unreadable("is not a zip file, or is damaged") from error
     if len(members) > count or sum(member.file_size for member in members) > limit:
         raise Unreadable(_too_large(limit, count))
-    files = []
+    files, spelling = [], Spelling()
     for member in members:
-        name = member.filename.replace("\\", "/")
-        if re.match(r"/|[A-Za-z]:/", name) or ".." in name.split("/"):
-            raise Unreadable(f"holds a path that leads out of it, {name!r}")
-        # Many tools write UTF-8 names without saying so.
-        parts = _parts(name.encode("utf-8" if member.flag_bits & UTF8_FLAG else "cp437"))
+        name = _name(member)
+        parts = spelling.parts(name)
+        if re.match(rb"/|[A-Za-z]:/", name) or ".." in parts:
+            raise Unreadable(f"holds a path that leads out of it, {member.filename!r}")
         problem = ""
         if stat.S_ISLNK(member.external_attr >> 16):
             problem = "is a link, not a file"
         elif member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             problem = "is compressed in an unusual way"  # which zipfile would unpack unbounded
-        if parts and not name.endswith("/"):
+        if parts and not name.endswith(b"/"):
+            modified = time.mktime((*member.date_time, 0, 0, -1))
             load = partial(_load, path, member)
-            files.append(File(parts, member.file_size, member.date_time, load, problem))
+            files.append(File(parts, member.file_size, modified, load, problem))
     return files
 
 
@@ -113,11 +142,11 @@ def _inner_zip(file: File, scratch: Path) -> list[File]:
         with tempfile.NamedTemporaryFile(dir=scratch, delete=False) as copy:
             copy.write(file.read(MAX_INNER_ZIP))
         members = _zip(Path(copy.name), MAX_INNER_ZIP, MAX_FILES // 25)
-        if not any(member.parts[-1].lower().endswith((".ipynb", ".zip")) for member in members):
+        if not members:
             raise Unreadable("holds no notebook")
     except Unreadable as error:
-        return [File(file.parts, file.size, file.modified, file.load, str(error))]
-    return [File(file.parts + m.parts, m.size, m.modified, m.load, m.problem) for m in members]
+        return [replace(file, problem=str(error))]
+    return [replace(member, parts=file.parts + member.parts) for member in members]
 
 
 def _load(path: Path, member: zipfile.ZipInfo) -> bytes:
@@ -125,10 +154,21 @@ def _load(path: Path, member: zipfile.ZipInfo) -> bytes:
         return stream.read(member.file_size)  # the stated size is a bound, even if it is a lie
 
 
-def _parts(name: bytes) -> tuple[str, ...]:
-    """Split a path, spelling each accent one way: macOS writes them apart from their letters."""
-    text = unicodedata.normalize("NFC", name.decode(errors="replace"))
-    return tuple(part for part in text.split("/") if part not in ("", "."))
+def _name(member: zipfile.ZipInfo) -> bytes:
+    """The bytes of a member's path. Its `filename` depends on the version of Python."""
+    name = member.orig_filename.encode("utf-8" if member.flag_bits & UTF8_FLAG else "cp437")
+    extra = member.extra
+    while len(extra) >= 4:
+        kind, size = struct.unpack_from("<HH", extra)
+        field, extra = extra[4 : 4 + size], extra[4 + size :]
+        if kind == UNICODE_PATH and field[:5] == struct.pack("<BL", 1, zlib.crc32(name)):
+            name = field[5:] or name
+    # In East Asian code pages, the byte of a backslash can be the second half of a character.
+    return re.sub(rb"\\" if _is_utf8(name) else rb"(?<![\x80-\xff])\\", b"/", name)
+
+
+def _is_utf8(name: bytes) -> bool:
+    return name.decode(errors="ignore").encode() == name
 
 
 def _too_large(limit: int, count: int) -> str:

@@ -1,8 +1,8 @@
 """Decide whose each file is, and which of a student's files to grade."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
@@ -10,37 +10,23 @@ from mlgrader.answers import find_work
 from mlgrader.archive import File
 from mlgrader.assignment import Assignment
 from mlgrader.errors import Unreadable
+from mlgrader.senders import Sender, is_receipt, read_senders
 
-# "Full Name_1234_assignsubmission_file", then "_" or a folder's or file's name.
-MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_")
-# "surnamefirst_LATE_1234_56789_file", where 56789 numbers the upload; or "…_1234_text.html".
-CANVAS = re.compile(
-    r"(?:(?P<name>\w*?)_)??(?P<late>LATE_|late_)?(?P<id>anon_[A-Za-z0-9]+|(?<=_)[1-9]\d*)_"
-    r"(?:(?P<upload>[1-9]\d{0,19})_.|(?:text|link)\.html$)"
-)
 COPY = re.compile(r"(?: ?\((\d+)\)|-(?:Copy)?(\d+))$")
 MAX_CANDIDATES = 20
 MAX_WRAPPERS = 10
 
 
 @dataclass(frozen=True)
-class Sender:
-    """What a file's name says. `student` is unique in the class."""
-
-    student: str
-    lms_id: str = ""
-    late: bool | None = None
-    upload: int = 0
-
-
-@dataclass(frozen=True)
 class Submission:
-    """The file chosen for a student. There is no `content` if none could be read."""
+    """The file chosen for a student, and the `others`. `content` is None if none can be read."""
 
     sender: Sender
     file: str
     content: bytes | None
     notes: list[str] = field(default_factory=list)
+    others: list[File] = field(default_factory=list)
+    modified: float = 0
 
 
 def collect(files: list[File], assignment: Assignment) -> Iterator[Submission]:
@@ -57,7 +43,9 @@ def identify(files: list[File], name: str, depth: int = 0) -> Iterator[tuple[Sen
     entries = defaultdict(list)
     for file in files:
         entries[file.parts[depth]].append(file)
-    senders = _senders(entries)
+    senders = read_senders(entries)
+    if any(sender.system == "brightspace" for sender in senders.values()):
+        entries.pop("index.html", None)  # its table of contents
     children = {
         entry: {file.parts[depth + 1] for file in inside}
         for entry, inside in entries.items()
@@ -66,8 +54,9 @@ def identify(files: list[File], name: str, depth: int = 0) -> Iterator[tuple[Sen
     alone = len(children) == 1 and not any(entry.endswith(".ipynb") for entry in entries)
     for entry, inside in entries.items():
         if entry in children and entry not in senders and depth < MAX_WRAPPERS:
-            classmates = {sender.lms_id for sender in _senders(children[entry]).values()}
+            classmates = {sender.student for sender in read_senders(children[entry]).values()}
             is_own = any(COPY.sub("", _stem(child)) == name for child in children[entry])
+            is_own |= not classmates and not any(map(_is_notebook, inside))
             if len(classmates) > 1 or (alone and not is_own):
                 yield from identify(inside, name, depth + 1)
                 continue
@@ -76,31 +65,19 @@ def identify(files: list[File], name: str, depth: int = 0) -> Iterator[tuple[Sen
         yield from ((sender, file) for file in inside)
 
 
-def _senders(entries: Collection[str]) -> dict[str, Sender]:
-    """The entries that an LMS named. Uploads never share a number, as dated files would."""
-    senders = {entry: sender for entry in entries if (sender := _from_lms(entry))}
-    uses = Counter(sender for sender, _ in {(s, _stem(entry)) for entry, s in senders.items()})
-    return {entry: s for entry, s in senders.items() if not s.upload or uses[s] == 1}
-
-
 def _stem(entry: str) -> str:
     return PurePosixPath(entry).stem
 
 
-def _from_lms(entry: str) -> Sender | None:
-    if match := MOODLE.match(entry):
-        return Sender("_".join(filter(None, match.group("name", "id"))), match["id"] or "")
-    if match := CANVAS.match(entry):
-        student = "_".join(filter(None, match.group("name", "id")))
-        return Sender(student, match["id"], bool(match["late"]), int(match["upload"] or 0))
-    return None
+def _is_notebook(file: File) -> bool:
+    """Some systems add ".json" or ".txt" to a notebook's name."""
+    return ".ipynb" in file.parts[-1].lower()
 
 
 def _choose(sent: list[tuple[Sender, File]], assignment: Assignment) -> Submission:
     """The latest notebook that is this assignment and has been worked on."""
     sent = sorted(sent, key=lambda pair: _lateness(*pair), reverse=True)
-    # Some systems add ".json" or ".txt" to a notebook's name.
-    notebooks = [p for p in sent if ".ipynb" in p[1].parts[-1].lower() or p[1].problem]
+    notebooks = [pair for pair in sent if _is_notebook(pair[1]) or pair[1].problem]
     usable, notes = [], []
     for sender, file in notebooks[:MAX_CANDIDATES]:
         try:
@@ -110,12 +87,17 @@ def _choose(sent: list[tuple[Sender, File]], assignment: Assignment) -> Submissi
             notes.append(f"{file.parts[-1]} {error}")
         else:
             usable.append((bool(work.answers or work.added), sender, file, content))
-    if not usable:
-        sender, file = (notebooks or sent)[0]
-        return Submission(sender, "/".join(file.parts), None, notes or ["no notebook was sent"])
-    _, sender, file, content = max(usable, key=lambda found: found[0])
-    notes += [f"also sent {other.parts[-1]}" for _, _, other, _ in usable if other is not file]
-    return Submission(sender, "/".join(file.parts), content, notes)
+    if usable:
+        _, sender, chosen, notebook = max(usable, key=lambda found: found[0])
+    else:
+        (sender, chosen), notebook = (notebooks or sent)[0], None
+        notes = notes or ["no notebook was sent"]
+    others = [
+        file
+        for _, file in sent
+        if not (usable and file is chosen) and not is_receipt(file.parts[-1])
+    ]
+    return Submission(sender, "/".join(chosen.parts), notebook, notes, others, chosen.modified)
 
 
 def _lateness(sender: Sender, file: File) -> tuple:

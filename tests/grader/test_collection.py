@@ -2,8 +2,11 @@
 
 import copy
 import io
+import os
+import struct
 import unicodedata
 import zipfile
+import zlib
 
 import nbformat
 import pytest
@@ -12,7 +15,9 @@ from mlgrader import archive
 from mlgrader.collection import collect
 from mlgrader.errors import ClassroomError
 from mlgrader.notebooks import read_cells
-from mlgrader.records import Record
+from mlgrader.records import Folder, Record
+from mlgrader.senders import own_name, read_senders
+from mlgrader.uploads import keep_files, kept_files
 from tests.grader.mock_class import attempt, small_assignment, write_zip
 
 
@@ -58,6 +63,17 @@ def zipped(files):
             "李明_13_assignsubmission_file_hw1 (1).ipynb": "李明_13",
             "Default group_assignsubmission_file/hw1.ipynb": "Default group",
         },
+        {
+            ". Lee_16_assignsubmission_file/hw1.ipynb": ". Lee_16",
+            "._17_assignsubmission_file/hw1.ipynb": "._17",
+            ". Wu_18_assignsubmission_file_hw1.ipynb": ". Wu_18",
+            "Bo_19_assignsubmission_file/.ipynb": "Bo_19",
+        },
+        {
+            "शर्माराहुल_104_9004_hw1.ipynb": "शर्माराहुल_104",
+            "สมชายใจดี_LATE_105_9005_hw1.ipynb": "สมชายใจดี_105",
+            "i̇nanali_106_9006_hw1.ipynb": "i̇nanali_106",
+        },
         {"ann/hw1.ipynb": "ann", "j.r. bo/a/b.ipynb": "j.r. bo", "cy-1.ipynb": "cy-1"},
         {"ann/hw1_2027_11_15.ipynb": "ann", "bo/hw1_2027_11_15.ipynb": "bo"},
         {"hw_1_10_ann.ipynb": "hw_1_10_ann", "hw_1_10_bo.ipynb": "hw_1_10_bo"},
@@ -67,6 +83,7 @@ def zipped(files):
 )
 def test_each_file_reaches_its_student(receive, done, wrapper, names):
     litter = {"__MACOSX/._a.ipynb": "", ".DS_Store": "", "x/.ipynb_checkpoints/hw1.ipynb": done}
+    litter |= {"._Ann Lee_11_assignsubmission_file_hw1.ipynb": "", "._ann.ipynb": ""}
     found = receive({wrapper + name: done for name in names} | litter)
     assert {s.file.removeprefix(wrapper): student for student, s in found.items()} == names
     assert all(submission.content for submission in found.values())
@@ -82,8 +99,120 @@ def test_canvas_gives_the_id_the_late_mark_and_the_last_upload(receive, done):
     )
     lee, kim = found["lee_101"], found["kim_102"]
     assert (lee.sender.lms_id, lee.sender.late, kim.sender.late) == ("101", True, False)
-    assert lee.file.endswith("final.ipynb") and "hw1-2" in lee.notes[0]
+    assert lee.file.endswith("final.ipynb") and "hw1-2" in lee.others[0].parts[0]
     assert (kim.content, kim.notes) == (None, ["no notebook was sent"])
+
+
+@pytest.mark.parametrize("classmate", [[], ["kim_102_9002_hw1.ipynb"]])
+@pytest.mark.parametrize(
+    ("entry", "lms_id", "upload"),
+    [
+        ("team_4_101_9001_hw1.ipynb", "101", 9001),
+        ("team_4_LATE_101_9001_hw1.ipynb", "101", 9001),
+        ("team_4_101_9001_2_hw1.ipynb", "101", 9001),
+        ("class_of_2027_101_9001_hw1.ipynb", "101", 9001),
+        ("4_101_9001_hw1.ipynb", "101", 9001),
+        ("team_4_101_text.html", "101", 0),
+        ("team4_101_9001_2027_hw1.ipynb", "101", 9001),
+        ("lee_101_9001_20271234_hw1.ipynb", "101", 9001),
+        ("lee_7_9001_3_hw1.ipynb", "7", 9001),
+        ("Team 4_16_assignsubmission_file", "", 0),
+        ("Ann Teamey_16_assignsubmission_file", "16", 0),
+    ],
+)
+def test_digits_in_a_groups_or_a_files_name_are_not_the_id(entry, lms_id, upload, classmate):
+    sender = read_senders([entry, *classmate])[entry]
+    assert (sender.lms_id, sender.upload) == (lms_id, upload)
+
+
+def test_blackboard_users_stay_apart_and_their_last_attempt_counts(receive, done):
+    stem = "HW_1_2027_{}_attempt_2027-09-{}-21-26-05"
+    attempts = [("ann_lee", 24), ("ann_lee", 25), ("bo_lee", 24), ("123", 24)]
+    files = {f"{stem.format(*one)}_hw1.ipynb": done for one in attempts}
+    files |= {f"{stem.format(*one)}.txt": "Name: …" for one in [*attempts, ("cy", 24)]}
+    found = {submission.sender.lms_id: submission for submission in receive(files).values()}
+    assert sorted(found) == ["123", "ann_lee", "bo_lee", "cy"]
+    assert "09-25" in found["ann_lee"].file and len(found["ann_lee"].others) == 1
+    assert found["cy"].content is None and not found["123"].others
+
+
+@pytest.mark.parametrize("joint", ["/", " - "])
+def test_brightspace_attempts_are_one_students(receive, done, joint):
+    dates = ["Sep 24, 2027 926 PM", "Oct 2, 2027 1205 AM", "Oct 2, 2027 905 AM", "1 May 2027 2105"]
+    files = {f"311-77 - Ann Lee - {date}{joint}hw1.ipynb": done for date in dates}
+    files |= {f"312-77 - Ann Lee - {dates[0]}{joint}hw1.ipynb": done, "index.html": ""}
+    for member, date in zip(("Bo Wu", "Cy Oh"), dates, strict=False):
+        files[f"40-77 - Group 1 - {member} - {date}{joint}hw1.ipynb"] = done
+    found = receive(files)
+    assert sorted(found) == ["Ann Lee_311", "Ann Lee_312", "Group 1_40"]
+    assert "905 AM" in found["Ann Lee_311"].file and "Cy Oh" in found["Group 1_40"].file
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "my_1.py",
+        "lee_LATE_101_9001_my_1-2.py",
+        "Ann Lee_11_assignsubmission_file_my_1.py",
+        "HW_ann_attempt_2027-09-24-21-26-05_my_1.py",
+        "311-77 - Ann Lee - Sep 24, 2027 926 PM - my_1.py",
+    ],
+)
+def test_a_file_gets_its_own_name_back(entry):
+    assert own_name(entry) == "my_1.py"
+
+
+def test_every_other_file_is_kept_and_none_is_overwritten(receive, done, tmp_path):
+    folder = Folder(tmp_path / "grades", "hw1", "", {})
+    for files in (
+        {"ann/hw1.ipynb": done, "ann/page.jpg": "first", "ann/more.zip": zipped({"a.pdf": "pdf"})},
+        {"ann/page.jpg": "second"},
+        {"ann/page.jpg": "second", "ann/broken.zip": "PK"},
+    ):
+        keep_files(folder, "ann", receive(files)["ann"])
+    kept = sorted(path.read_text() for path in kept_files(folder, "ann"))
+    assert kept == ["This file is not a zip file, or is damaged.", "first", "pdf", "second"]
+
+
+def legacy_zip(names, content, unicode_paths=()):
+    """A zip whose names are these bytes, without the UTF-8 flag."""
+    stand_ins = [bytes([ord("A") + number]) * len(name) for number, name in enumerate(names)]
+    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as written:
+        for number, name in enumerate(names):
+            member = zipfile.ZipInfo(stand_ins[number].decode())
+            if unicode_paths:
+                field = struct.pack("<BL", 1, zlib.crc32(name)) + unicode_paths[number].encode()
+                member.extra = struct.pack("<HH", 0x7075, len(field)) + field
+            written.writestr(member, nbformat.writes(content))
+    result = stream.getvalue()
+    for stand_in, name in zip(stand_ins, names, strict=True):
+        result = result.replace(stand_in, name)
+    return result
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["Müller".encode("cp437"), "Möller".encode("cp437")],
+        ["Müller".encode("cp1252"), "Möller".encode("cp1252")],
+        ["Müller".encode("cp437"), "Müller".encode()],
+        [unicodedata.normalize(form, "José").encode() for form in ("NFC", "NFD")],
+        ["表一".encode("shift_jis"), "表二".encode("shift_jis")],
+    ],
+)
+def test_different_bytes_are_different_students(receive, done, tmp_path, names):
+    names = [name + b".ipynb" for name in names]
+    (tmp_path / "legacy.zip").write_bytes(legacy_zip(names, done))
+    (tmp_path / "class").mkdir()
+    for name in names:
+        nbformat.write(done, tmp_path / "class" / os.fsdecode(name))
+    for download in ("legacy.zip", "class"):
+        assert [bool(s.content) for s in receive(tmp_path / download).values()] == [True, True]
+
+
+def test_a_unicode_path_field_gives_the_name(receive, done):
+    inner = legacy_zip(["作业一.ipynb".encode("gbk")], done, ["作业一.ipynb"])
+    assert receive({"ann.zip": inner, "bo.ipynb": done})["ann"].file == "ann.zip/作业一.ipynb"
 
 
 def test_the_latest_copy_that_was_worked_on_is_chosen(receive, assignment, done):
