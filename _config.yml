@@ -31,7 +31,15 @@ sphinx:
     language: en
     html_static_path: [book/_static]
     html_css_files: [page.css, cells.css, boxes.css, print.css]
-    html_js_files: [page.js]
+    html_js_files:
+      - [download.js, {defer: defer}]
+      - [figures.js, {defer: defer}]
+      - [navigation.js, {defer: defer}]
+      - [printing.js, {defer: defer}]
+      - [scrolling.js, {defer: defer}]
+    templates_path: [book/_templates]
+    html_scaled_image_link: false
+    mathjax3_config: {options: {menuOptions: {settings: {inTabOrder: false}}}}
     html_context: {default_mode: auto}
     html_secnumber_suffix: "\u2002" # an en space
     numfig: false

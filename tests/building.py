@@ -26,7 +26,7 @@ def build(source, output, settings):
 
 def small_book(folder, pages):
     """Lay out a book with the real configuration and these pages, the first being its front."""
-    for part in ("book/_ext", "book/_static"):
+    for part in ("book/_ext", "book/_static", "book/_templates"):
         shutil.copytree(ROOT / part, folder / part)
     for name in ("_config.yml", "pyproject.toml", "package.json", "LICENSE"):
         shutil.copy(ROOT / name, folder)

@@ -1,6 +1,7 @@
 """The book's look: one colour-blind-safe palette, with a marker to go with each colour."""
 
 import io
+import struct
 import sys
 from pathlib import Path
 
@@ -37,20 +38,21 @@ def use_style() -> None:
 
 
 def _sharp_png(figure: Figure) -> tuple[bytes, dict[str, float]]:
-    """Return a notebook's picture of a figure, with its width and smallest type in CSS pixels.
+    """Return a notebook's picture of a figure, with its size and smallest type in CSS pixels.
 
-    From those two the slides know how large the labels come out.
+    From those the slides know how large the labels come out.
     """
     for dpi in (SHARP_DPI, figure.dpi):
         png = io.BytesIO()
         figure.savefig(png, format="png", dpi=dpi, bbox_inches="tight")
         if png.tell() < PHOTOGRAPH_BYTES:
             break
-    pixels = int.from_bytes(png.getvalue()[16:20])  # the width, in the PNG's header
+    width, height = struct.unpack(">II", png.getvalue()[16:24])  # from the PNG's header
     texts = [text for text in figure.findobj(Text) if text.get_visible() and text.get_text()]
     points = min((text.get_fontsize() for text in texts), default=plt.rcParams["font.size"])
     return png.getvalue(), {
-        "width": round(pixels * figure.dpi / dpi),
+        "width": round(width * figure.dpi / dpi),
+        "height": round(height * figure.dpi / dpi),
         "smallest_type": round(points * figure.dpi / 72, 1),
     }
 

@@ -6,11 +6,13 @@ from sphinx.util.typing import ExtensionMetadata
 MODULES = (
     "credits",
     "downloads",
+    "figures",
     "launch",
     "links",
     "maths",
     "numbers",
     "offline",
+    "search",
     "slides",
     "solutions",
     "steppers",

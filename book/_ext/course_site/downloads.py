@@ -73,6 +73,5 @@ def list_downloads(
 
 
 def setup(app: Sphinx) -> None:
-    app.add_js_file("download.js", loading_method="defer")
     app.connect("html-page-context", list_downloads, priority=600)  # after the theme's buttons
     app.connect("build-finished", write_downloads)

@@ -11,7 +11,6 @@ from urllib.parse import unquote, urlsplit
 
 from docutils import nodes
 from sphinx.application import Sphinx
-from sphinx.config import Config
 from sphinx.util import logging
 
 from ..links import DECKS, decks, published
@@ -99,11 +98,6 @@ def link_from_chapter(app: Sphinx, doctree: nodes.document, page: str) -> None:
         title.parent.insert(1, nodes.paragraph("", "", link, classes=["deck-link"]))
 
 
-def add_templates(app: Sphinx, config: Config) -> None:
-    config.templates_path = [*config.templates_path, str(Path(__file__).with_name("templates"))]
-
-
 def setup(app: Sphinx) -> None:
-    app.connect("config-inited", add_templates)
     app.connect("doctree-resolved", link_from_chapter)
     app.connect("html-collect-pages", pages)

@@ -1,12 +1,14 @@
-/* global DOCUMENTATION_OPTIONS */
-// Search results quote their pages, which a browser refuses to fetch from the disk.
-if (location.protocol === "file:") DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = false;
+// A box that scrolls sideways shows that it does, and the keyboard can reach it.
 
-// Let the keyboard reach every box that scrolls sideways.
 addEventListener("load", async () => {
   const article = document.querySelector(".bd-article");
   if (!article) return; // the search page
   const boxes = "pre, .math, .output.text_html, .pst-scrollable-table-container";
+
+  function markEdges(box) {
+    box.classList.toggle("more-left", box.scrollLeft > 2);
+    box.classList.toggle("more-right", box.scrollWidth - box.clientWidth - box.scrollLeft > 2);
+  }
 
   function markWideBoxes() {
     for (const formula of article.querySelectorAll("span.math")) {
@@ -17,18 +19,13 @@ addEventListener("load", async () => {
     for (const box of article.querySelectorAll(boxes)) {
       if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
       else box.removeAttribute("tabindex");
+      markEdges(box);
     }
   }
 
   await window.MathJax?.startup?.promise;
   await document.fonts.ready;
   new ResizeObserver(() => requestAnimationFrame(markWideBoxes)).observe(article);
-});
-
-// Print solutions and answers unfolded.
-addEventListener("beforeprint", () => {
-  const folded = document.querySelectorAll("details:is(.solution, .sd-dropdown):not([open])");
-  for (const details of folded) details.open = true;
-  const refold = () => folded.forEach((details) => (details.open = false));
-  addEventListener("afterprint", refold, { once: true });
+  const onScroll = ({ target }) => target.matches(boxes) && markEdges(target);
+  article.addEventListener("scroll", onScroll, { capture: true, passive: true });
 });
