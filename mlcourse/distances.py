@@ -1,15 +1,60 @@
-"""Distances between rows: Euclidean, cosine and correlation.
+"""Distances between rows: Euclidean, cosine and correlation, or the caller's own table of them.
 
-All three are Euclidean underneath. For rows u and v of length 1,
+The first three are Euclidean underneath. For rows u and v of length 1,
 ‖u − v‖² = 2(1 − cos θ), and the correlation of two rows is their cosine once each is centred.
 """
 
 import numpy as np
 import scipy
 
-from ._inputs import Codes, InputError, Matrix, Table, Vector
+from ._inputs import InputError, Matrix, Table, one_of
 
-METRICS = ("euclidean", "cosine", "correlation")
+METRICS = ("euclidean", "cosine", "correlation", "precomputed")
+
+
+def chosen_metric(table: Table, metric: str | None, offered: tuple[str, ...] = METRICS) -> str:
+    """Return the metric asked for. The default is Euclidean, unless X looks like distances."""
+    if metric is not None:
+        return one_of(metric, "metric", offered)
+    if not _fault(D := _in_row_order(table), lopsided=0.25) and D.any():
+        raise InputError(
+            "X looks like a table of distances: it is square, with zeros down its diagonal. If it "
+            "is one, pass metric='precomputed'. If its rows are observations, pass "
+            "metric='euclidean'."
+        )
+    return "euclidean"
+
+
+def given_distances(table: Table) -> Matrix:
+    """Return the caller's distances as a full, symmetric table. One triangle is enough."""
+    if fault := _fault(D := _in_row_order(table), lopsided=1e-6):
+        raise InputError(f"metric='precomputed' needs a table of distances, but X {fault}.")
+    D = np.maximum(D, D.T)
+    np.fill_diagonal(D, 0)
+    return D.clip(min=0, out=D)  # 1 − r can round to just below 0
+
+
+def _in_row_order(table: Table) -> Matrix:
+    """Return the values, with the columns in the rows' order if both bear the same names."""
+    if len(table.index) != len(table.columns):
+        return table.values
+    order = table.columns.get_indexer(table.index)
+    return table.values[:, order] if set(order) == set(range(len(order))) else table.values
+
+
+def _fault(D: Matrix, lopsided: float) -> str:
+    """Say why D is no table of distances, if its halves may differ by the share `lopsided`."""
+    if D.shape[0] != D.shape[1]:
+        return "is not square. SciPy's squareform(X) unfolds what pdist returns"
+    rounding = 1e-6 * np.abs(D).max()
+    if np.abs(D.diagonal()).max() > rounding:
+        return "is not 0 down its diagonal. If it holds correlations or similarities, pass 1 - X"
+    if D.min() < -rounding:
+        return "holds a negative number"
+    triangle = len(D) > 2 and not (np.triu(D, 1).any() and np.tril(D, -1).any())
+    if not (triangle or np.allclose(D, D.T, lopsided, rounding)):
+        return "is not symmetric. To replace both directions by their mean, pass (X + X.T) / 2"
+    return ""
 
 
 def points_for(table: Table, metric: str = "euclidean") -> Matrix:
@@ -40,37 +85,5 @@ def unit_rows(X: Matrix) -> Matrix:
 
 
 def squared_distances(A: Matrix, B: Matrix) -> Matrix:
-    """Return ‖a − b‖² for each row a of A and each row b of B, from their differences."""
+    """Return what the core's function of this name does, by SciPy's compiled loop."""
     return scipy.spatial.distance.cdist(A, B, "sqeuclidean")
-
-
-def squared_distances_by_product(A: Matrix, B: Matrix) -> Matrix:
-    """Return `squared_distances` to about ten digits, faster, as ‖a‖² − 2a·b + ‖b‖².
-
-    That sum cancels when a is much closer to b than to the origin. So the origin moves into A,
-    and the entries that still lose too many digits are done again from their differences.
-    """
-    a = A - A[0]
-    aa = np.einsum("ij,ij->i", a, a)
-    right = np.ones((len(B), B.shape[1] + 2))  # a row (1, b, ‖b‖²) for each row of B
-    b = np.subtract(B, A[0], out=right[:, 1:-1])
-    right[:, -1] = np.einsum("ij,ij->i", b, b)
-    squares = np.column_stack([aa, -2 * a, np.ones(len(a))]) @ right.T
-    i, j = np.divmod(np.flatnonzero(squares <= 1e-5 * aa[:, None]), len(B))
-    squares[i, j] = squared_distances_of_pairs(A, i, B, j)
-    return squares
-
-
-def squared_distances_of_pairs(A: Matrix, i: Codes, B: Matrix, j: Codes) -> Vector:
-    """Return ‖a − b‖² for the listed pairs of rows, A[i] with B[j]."""
-    squares = np.empty(len(i))
-    for part in blocks(len(i), A.shape[1]):
-        differences = A.take(i[part], axis=0) - B.take(j[part], axis=0)
-        squares[part] = np.einsum("ij,ij->i", differences, differences)
-    return squares
-
-
-def blocks(n: int, width: int) -> list[slice]:
-    """Cut n rows, each of `width` numbers, into blocks that fit in the processor's cache."""
-    rows = max(64, 2**16 // width)
-    return [slice(start, start + rows) for start in range(0, n, rows)]

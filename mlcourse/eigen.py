@@ -1,6 +1,5 @@
 """Eigenvalues and eigenvectors: the polynomial, A = E D E⁻¹, and power iteration."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -8,10 +7,10 @@ import numpy as np
 from numpy.polynomial import Polynomial
 
 from ._inputs import Data, InputError, Matrix, Vector, numeric_table, whole_number
+from .core.eigen import PowerStep, is_dominant, orient, power_steps
 from .iteration import Trace, run, warn_unconverged
 
 MAX_DEGREE = 20
-TIE = 1e-8  # sizes this close, relatively, count as equal: rounding must not break a tie
 PARALLEL = 1e-6  # unit vectors this close to dependent count as dependent
 
 
@@ -110,56 +109,6 @@ def diagonalize(A: Data) -> Diagonalization:
     return Diagonalization(values, E, np.diag(values), is_real)
 
 
-def orient(E: np.ndarray) -> np.ndarray:
-    """Return the columns of E, each signed so that its largest entry is positive."""
-    return E * signs(E)
-
-
-def signs(E: np.ndarray) -> np.ndarray:
-    """Return the factor that makes each column's largest entry (the first, in a tie) positive."""
-    size = np.abs(E)
-    first = (size >= (1 - TIE) * size.max(axis=0)).argmax(axis=0)
-    return np.sign(E[first, np.arange(E.shape[1])]).conj()
-
-
-@dataclass(frozen=True, eq=False)
-class PowerStep:
-    """A unit vector x, the stretch xᵀAx along it, and the length of what Ax has left over.
-
-    Attributes
-    ----------
-    x : ndarray
-        The unit vector.
-    value : float
-        The Rayleigh quotient xᵀAx.
-    residual : float
-        The length of Ax − (xᵀAx) x, which is 0 at an eigenvector.
-    """
-
-    x: Vector
-    value: float
-    residual: float
-
-
-def power_steps(A: Matrix, x: Vector) -> Iterator[PowerStep]:
-    """Multiply by A and rescale, until the dominant eigenvector takes over.
-
-    Examples
-    --------
-    >>> import mlcourse as ml, numpy as np
-    >>> steps = ml.power_steps(np.array([[5, 2], [2, 5]]), np.array([1, 0]))
-    >>> [round(next(steps).value, 2) for _ in range(4)]
-    [5.0, 6.38, 6.87, 6.98]
-    """
-    while x.any():  # if Ax = 0, then x was an eigenvector with λ = 0
-        x = x / np.linalg.norm(x)
-        Ax = A @ x
-        value = float(x @ Ax)  # the best guess at λ: the Rayleigh quotient
-        residual = float(np.linalg.norm(Ax - value * x))  # 0 when Ax = λx
-        yield PowerStep(x, value, residual)
-        x = Ax
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class PowerResult:
     """Where power iteration ended.
@@ -217,14 +166,13 @@ def power_iteration(A: Data, x0: Data = None, *, max_steps: int = 1000) -> Power
         "value, which a rotation, a shear or a pair ±λ lacks. See diagonalize(A).",
     )
     last, converged, reason = result.steps[-1], result.converged, result.stop_reason
-    if converged and x0 is not None:  # a chosen start, unlike a random one, can miss a direction
-        largest = np.abs(np.linalg.eigvals(A)).max()
-        if abs(last.value) < (1 - 1e-4) * largest - 1e-7 * np.abs(A).max():
-            converged = False
-            reason = (
-                f"Settled on the eigenvalue {_rounded(last.value, largest)}, which is not the "
-                "dominant one: x0 has no part along the dominant eigenvector. Try another start."
-            )
+    # A chosen start, unlike a random one, can miss a direction.
+    if converged and x0 is not None and not is_dominant(A, last.value):
+        converged = False
+        reason = (
+            f"Settled on the eigenvalue {_rounded(last.value, np.abs(A).max())}, which is not the "
+            "dominant one: x0 has no part along the dominant eigenvector. Try another start."
+        )
     if not converged:
         warn_unconverged(reason)
     return PowerResult(last.value, orient(last.x[:, None])[:, 0], converged, reason, result.steps)

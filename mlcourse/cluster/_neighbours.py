@@ -5,10 +5,9 @@ points instead. Memory then grows with n alone.
 """
 
 import numpy as np
-from numpy.typing import NDArray
+import scipy
 
-from .._inputs import Codes, Matrix
-from ._graphs import components
+from ..core import Codes, Matrix
 from ._search import nearest
 
 LINKS = 6  # how many of its nearest other points each point is linked to at first
@@ -26,27 +25,24 @@ class Neighbourhoods:
     core : ndarray
         Whether each point has `min_points` within eps, itself included.
     owner : ndarray
-        Each point's nearest core point within eps: itself if it is core, and −1 for noise.
+        Each point's nearest core point within eps, the first in a tie: itself if it is core,
+        and −1 for noise.
     """
 
     def __init__(self, X: Matrix, eps: float, min_points: int) -> None:
         self.eps = eps
         self.points, self.position, pool = distinct_points(X, copies=min_points)
-        found = self._ranked(pool, np.arange(len(self.points)), [*range(2, LINKS + 2), min_points])
+        ranks = [*range(2, LINKS + 2), min_points]
+        _, found = self._ranked(pool, np.arange(len(self.points)), ranks)
         self.links, self.core = found[:, :-1], found[:, -1] >= 0
-        cores = np.flatnonzero(self.core)
         self.owner = np.arange(len(self.points))
-        self.owner[~self.core] = self._nearest(cores, np.flatnonzero(~self.core))
-
-    def rows(self, points: Codes) -> Codes:
-        """Return the positions in X of the rows at these points."""
-        return np.flatnonzero(np.isin(self.position, points))
-
-    def reached_from(self, sources: Codes, unreached: NDArray[np.bool_]) -> Codes:
-        """Return the unreached core points near these core points, and their own border points."""
-        targets = np.flatnonzero(unreached & self.core)
-        cores = targets[self._nearest(sources, targets) >= 0]
-        return np.union1d(cores, np.flatnonzero(unreached & np.isin(self.owner, sources)))
+        cores, others = self.owner[self.core], self.owner[~self.core]
+        gaps, found = self._ranked(cores, others, [1, 2])
+        self.owner[others] = found[:, 0]
+        tied = others[(found[:, 1] >= 0) & (gaps[:, 0] == gaps[:, 1])]
+        if len(tied):  # they have fewer than min_points neighbours, so list them all
+            gaps, found = self._ranked(cores, tied, [*range(1, min_points)])
+            self.owner[tied] = np.where(gaps == gaps[:, :1], found, cores[-1]).min(axis=1)
 
     def groups(self) -> Codes:
         """Number the points so that two core points match if a chain of core points joins them."""
@@ -77,11 +73,18 @@ class Neighbourhoods:
 
     def _nearest(self, sources: Codes, targets: Codes) -> Codes:
         """For each target, the nearest source within eps, or −1."""
-        return self._ranked(sources, targets, [1])[:, 0]
+        return self._ranked(sources, targets, [1])[1][:, 0]
 
-    def _ranked(self, sources: Codes, targets: Codes, ranks: list[int]) -> Codes:
+    def _ranked(self, sources: Codes, targets: Codes, ranks: list[int]) -> tuple[Matrix, Codes]:
         among, around = self.points.take(sources, axis=0), self.points.take(targets, axis=0)
-        return np.append(sources, -1)[nearest(among, around, ranks, self.eps)[1]]
+        gaps, found = nearest(among, around, ranks, self.eps)
+        return gaps, np.append(sources, -1)[found]
+
+
+def components(n: int, starts: Codes, ends: Codes) -> Codes:
+    """Number the connected groups of n nodes, given a link from each start to its end."""
+    graph = scipy.sparse.coo_array((np.ones(len(starts)), (starts, ends)), shape=(n, n))
+    return scipy.sparse.csgraph.connected_components(graph, directed=False)[1].astype(np.intp)
 
 
 def distinct_points(X: Matrix, copies: int) -> tuple[Matrix, Codes, Codes]:

@@ -3,8 +3,8 @@
 import numpy as np
 import scipy
 
-from .._inputs import Codes, Matrix
-from ..distances import squared_distances_by_product, squared_distances_of_pairs
+from ..blocks import blocks
+from ..core import Codes, Matrix, Vector
 
 MAX_TREE_COLUMNS = 12  # with more, a tree rules out too few points to pay its way
 
@@ -42,18 +42,44 @@ def _by_every_pair(
 ) -> tuple[Matrix, Codes]:
     distances = np.full((len(targets), len(ranks)), np.inf)
     found = np.full(distances.shape, -1)
-    k, rows = max(ranks), max(32, 2**21 // len(sources))
-    for start in range(0, len(targets), rows):
-        block = targets[start : start + rows]
+    k = max(ranks)
+    for rows in blocks(len(targets), len(sources), least=128):
+        block = targets[rows]
         # The quick squares give a short list. Any k sources bound the k-th nearest from above.
-        squares = squared_distances_by_product(block, sources)
+        squares = _squares_by_product(block, sources)
         some = squares[:, :: max(1, min(4, len(sources) // (16 * k)))]
         bound = np.minimum(np.partition(some, k - 1)[:, k - 1], limit * limit)
         i, j = np.divmod(np.flatnonzero(squares <= (1 + 1e-8) * bound[:, None]), len(sources))
         # Differences give the distances on that list, to be ranked for each target.
-        exact = np.sqrt(squared_distances_of_pairs(block, i, sources, j))
+        exact = np.sqrt(_squares_of_pairs(block, i, sources, j))
         order, counts = np.lexsort((exact, i)), np.bincount(i, minlength=len(block))
         row, column = np.nonzero(counts[:, None] >= ranks)
         pick = order[(counts.cumsum() - counts)[row] + np.take(ranks, column) - 1]
-        distances[start + row, column], found[start + row, column] = exact[pick], j[pick]
+        distances[rows][row, column], found[rows][row, column] = exact[pick], j[pick]
     return distances, found
+
+
+def _squares_by_product(A: Matrix, B: Matrix) -> Matrix:
+    """Return the squared distances to about ten digits, faster, as ‖a‖² − 2a·b + ‖b‖².
+
+    That sum cancels when a is much closer to b than to the origin. So the origin moves into A,
+    and the entries that still lose too many digits are done again from their differences.
+    """
+    a = A - A[0]
+    aa = np.einsum("ij,ij->i", a, a)
+    right = np.ones((len(B), B.shape[1] + 2))  # a row (1, b, ‖b‖²) for each row of B
+    b = np.subtract(B, A[0], out=right[:, 1:-1])
+    right[:, -1] = np.einsum("ij,ij->i", b, b)
+    squares = np.column_stack([aa, -2 * a, np.ones(len(a))]) @ right.T
+    i, j = np.divmod(np.flatnonzero(squares <= 1e-5 * aa[:, None]), len(B))
+    squares[i, j] = _squares_of_pairs(A, i, B, j)
+    return squares
+
+
+def _squares_of_pairs(A: Matrix, i: Codes, B: Matrix, j: Codes) -> Vector:
+    """Return ‖a − b‖² for the listed pairs of rows, A[i] with B[j]."""
+    squares = np.empty(len(i))
+    for part in blocks(len(i), A.shape[1]):
+        differences = A.take(i[part], axis=0) - B.take(j[part], axis=0)
+        squares[part] = np.einsum("ij,ij->i", differences, differences)
+    return squares

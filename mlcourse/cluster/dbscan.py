@@ -6,58 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from .._inputs import Codes, Data, Matrix, numeric_table, real_number, whole_number
-from ..distances import points_for
-from ._neighbours import Neighbourhoods, distinct_points
+from .._inputs import Data, Matrix, numeric_table, real_number, whole_number
+from ..core.dbscan import Wave, dbscan_steps
+from ..distances import chosen_metric, given_distances, points_for
+from ..messages import counted
+from ._neighbours import Neighbourhoods, components, distinct_points
 from ._search import nearest
 
 KINDS = pd.CategoricalDtype(["core", "border", "noise"])
-
-
-@dataclass(frozen=True, eq=False)
-class Wave:
-    """The rows that join a cluster in one step. No row is in two waves, and noise is in none.
-
-    Attributes
-    ----------
-    cluster : int
-        The growing cluster; −1 at the start, when no row has been reached.
-    depth : int
-        How many waves of this cluster came before; 0 for its seed.
-    rows : ndarray
-        The positions in X of the rows reached.
-    """
-
-    cluster: int
-    depth: int
-    rows: Codes
-
-
-def dbscan_steps(X: Matrix, eps: float, min_points: int) -> Iterator[Wave]:
-    """Grow each cluster from a core point, one wave of neighbours at a time.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> import mlcourse as ml
-    >>> X = np.array([[0.0], [1.0], [2.0], [3.0], [9.0]])
-    >>> [wave.rows.tolist() for wave in ml.dbscan_steps(X, 1, min_points=3)]
-    [[], [1], [0, 2], [3]]
-    """
-    near = Neighbourhoods(X, eps, min_points)
-    unreached = np.ones(len(near.points), dtype=bool)
-    cluster = -1
-    yield Wave(cluster, 0, rows=np.arange(0))
-    for seed in near.owner[near.position]:  # each row's nearest core point
-        if seed < 0 or not unreached[seed]:
-            continue  # the row is noise, or its cluster has been grown
-        cluster, depth, wave = cluster + 1, 0, np.array([seed])
-        while len(wave) > 0:
-            unreached[wave] = False
-            yield Wave(cluster, depth, near.rows(wave))
-            # Only core points pass the cluster on to their neighbours.
-            sources = wave[near.core[wave]]
-            depth, wave = depth + 1, near.reached_from(sources, unreached)
+METRICS = ("euclidean", "precomputed")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -83,11 +40,10 @@ class DBSCAN:
 
     def __repr__(self) -> str:
         k, noise = self.labels.max() + 1, (self.labels < 0).sum()
-        clusters = f"{k} cluster{'s' * int(k != 1)}"
-        return f"<DBSCAN: {len(self.labels):,} rows, {clusters}, {noise:,} noise>"
+        return f"<DBSCAN: {len(self.labels):,} rows, {counted(k, 'cluster')}, {noise:,} noise>"
 
 
-def fit_dbscan(X: Data, eps: float, min_points: int) -> DBSCAN:
+def fit_dbscan(X: Data, eps: float, min_points: int, *, metric: str | None = None) -> DBSCAN:
     """Find clusters of any shape as connected dense regions.
 
     A core point has at least `min_points` rows at distance ≤ `eps`, itself included. Core points
@@ -103,6 +59,9 @@ def fit_dbscan(X: Data, eps: float, min_points: int) -> DBSCAN:
         The radius of a neighbourhood. `k_distances` helps to choose it.
     min_points : int
         How many rows make a neighbourhood dense.
+    metric : {"euclidean", "precomputed"}, optional
+        With "precomputed", X is a square table of distances, and a tie goes to the first row.
+        The default is Euclidean, unless X looks like such a table.
 
     Examples
     --------
@@ -114,13 +73,20 @@ def fit_dbscan(X: Data, eps: float, min_points: int) -> DBSCAN:
     table = numeric_table(X)
     eps = real_number(eps, "eps", low=0, strict=True)
     min_points = whole_number(min_points, "min_points")
-    near = Neighbourhoods(points_for(table), eps, min_points)
-    # The clusters that `dbscan_steps` grows one by one, found all at once.
-    owner = near.owner[near.position]
+    # The clusters that `dbscan_steps` grows one by one are the connected groups of core points.
+    if chosen_metric(table, metric, METRICS) == "precomputed":
+        D = given_distances(table)
+        core = (eps >= D).sum(axis=1) >= min_points
+        D[:, ~core] = np.inf
+        owner = np.where(D.min(axis=1) <= eps, D.argmin(axis=1), -1)
+        groups = components(len(D), *np.nonzero((eps >= D) & core[:, None]))
+    else:
+        near = Neighbourhoods(points_for(table), eps, min_points)
+        core, owner, groups = near.core[near.position], near.owner[near.position], near.groups()
     noise = owner < 0
     labels = np.full(len(owner), -1)
-    labels[~noise] = pd.factorize(near.groups()[owner[~noise]])[0]
-    kind = np.where(near.core[near.position], 0, 1 + noise)
+    labels[~noise] = pd.factorize(groups[owner[~noise]])[0]
+    kind = np.where(core, 0, 1 + noise)
     return DBSCAN(
         pd.Series(labels, table.index, name="cluster"),
         pd.Series(pd.Categorical.from_codes(kind, dtype=KINDS), table.index, name="kind"),
@@ -129,11 +95,21 @@ def fit_dbscan(X: Data, eps: float, min_points: int) -> DBSCAN:
     )
 
 
-def k_distances(X: Data, min_points: int) -> pd.Series:
+def waves(X: Matrix, eps: float, min_points: int) -> Iterator[Wave]:
+    """Return `dbscan_steps`, given the core points and owners as the fit finds them."""
+    near = Neighbourhoods(X, eps, min_points)
+    first_row = np.append(np.unique(near.position, return_index=True)[1], -1)
+    core = near.core[near.position]
+    owner = np.where(core, np.arange(len(X)), first_row[near.owner[near.position]])
+    return dbscan_steps(X, eps, min_points, lambda *_: core, lambda *_: owner)
+
+
+def k_distances(X: Data, min_points: int, *, metric: str | None = None) -> pd.Series:
     """Return the smallest eps at which each row is a core point.
 
     That is the distance to its `min_points`-th nearest row, counting itself as the first.
-    The result is in the rows' order; `plots.k_distance` sorts it.
+    The result is in the rows' order; `plots.k_distance` sorts it. `metric` is as for
+    `fit_dbscan`.
 
     Examples
     --------
@@ -143,6 +119,9 @@ def k_distances(X: Data, min_points: int) -> pd.Series:
     """
     table = numeric_table(X)
     min_points = whole_number(min_points, "min_points", high=len(table.values))
-    points, position, pool = distinct_points(points_for(table), copies=min_points)
-    distances = nearest(points[pool], points, [min_points])[0][:, 0]
-    return pd.Series(distances[position], table.index, name="k-distance")
+    if chosen_metric(table, metric, METRICS) == "precomputed":
+        distances = np.sort(given_distances(table))[:, min_points - 1]
+    else:
+        points, position, pool = distinct_points(points_for(table), copies=min_points)
+        distances = nearest(points[pool], points, [min_points])[0][position, 0]
+    return pd.Series(distances, table.index, name="k-distance")

@@ -7,8 +7,8 @@ import pandas as pd
 import scipy
 
 from .._inputs import Data, InputError, numeric_table, one_of, real_number, whole_number
-from ..distances import METRICS, points_for
-from ._graphs import components
+from ..core.hierarchical import cut_tree, dendrogram
+from ..distances import chosen_metric, given_distances, points_for
 
 LINKAGES = ("single", "complete", "average", "ward", "centroid")
 MAX_ROWS = 20_000  # two copies of the n(n − 1)/2 distances then take 3.2 GB
@@ -46,7 +46,7 @@ class Hierarchy:
 
     @property
     def order(self) -> np.ndarray:
-        return scipy.cluster.hierarchy.leaves_list(self.merges.to_numpy(float))
+        return dendrogram(self.merges.to_numpy(float))[0]
 
     def cut(self, k: int | None = None, *, height: float | None = None) -> pd.Series:
         """Return each row's cluster, numbered in the order of their first rows.
@@ -68,20 +68,17 @@ class Hierarchy:
         if (k is None) == (height is None):
             raise InputError("Give either k or height, as in cut(k=3) or cut(height=2.5).")
         if k is not None:
-            kept = np.arange(n - whole_number(k, "k", high=n))
+            kept = np.arange(n - 1) < n - whole_number(k, "k", high=n)
         else:
-            highest_inside = scipy.cluster.hierarchy.maxdists(tree)
-            kept = np.flatnonzero(highest_inside <= real_number(height, "height", low=0))
-        children = tree[kept, :2].astype(np.intp).ravel()
-        groups = components(2 * n - 1, children, np.repeat(n + kept, 2))
-        return pd.Series(pd.factorize(groups[:n])[0], self.index, name="cluster")
+            kept = scipy.cluster.hierarchy.maxdists(tree) <= real_number(height, "height", low=0)
+        return pd.Series(pd.factorize(cut_tree(tree, kept))[0], self.index, name="cluster")
 
     def __repr__(self) -> str:
         n = len(self.index)
         return f"<Hierarchy: {n:,} rows, {self.linkage} linkage, {self.metric} distance>"
 
 
-def fit_hierarchical(X: Data, *, linkage: str = "complete", metric: str = "euclidean") -> Hierarchy:
+def fit_hierarchical(X: Data, *, linkage: str = "complete", metric: str | None = None) -> Hierarchy:
     """Merge the two closest clusters, from single rows until one cluster is left.
 
     Parameters
@@ -91,8 +88,10 @@ def fit_hierarchical(X: Data, *, linkage: str = "complete", metric: str = "eucli
     linkage : {"single", "complete", "average", "ward", "centroid"}
         The distance between two clusters: the least, greatest or mean distance between their
         rows; √(2 × the rise in SSE), as R's `ward.D2`; or the distance between their means.
-    metric : {"euclidean", "cosine", "correlation"}
-        The distance between two rows. The last two are 1 − cos θ and 1 − r.
+    metric : {"euclidean", "cosine", "correlation", "precomputed"}, optional
+        The distance between two rows. Cosine and correlation are 1 − cos θ and 1 − r. With
+        "precomputed", X is a square table of distances, which Ward and centroid linkage take to
+        be Euclidean. The default is Euclidean, unless X looks like such a table.
 
     Examples
     --------
@@ -102,8 +101,7 @@ def fit_hierarchical(X: Data, *, linkage: str = "complete", metric: str = "eucli
     ([1.0, 2.0, 4.0], [0, 0, 1, 1])
     """
     one_of(linkage, "linkage", LINKAGES)
-    one_of(metric, "metric", METRICS)
-    if linkage in ("ward", "centroid") and metric != "euclidean":
+    if linkage in ("ward", "centroid") and metric in ("cosine", "correlation"):
         raise InputError(
             f"linkage={linkage!r} works with the clusters' means, which needs Euclidean distance. "
             f"With metric={metric!r}, use 'single', 'complete' or 'average'."
@@ -118,17 +116,15 @@ def fit_hierarchical(X: Data, *, linkage: str = "complete", metric: str = "eucli
             f"{MAX_ROWS:,} rows. Cluster a sample, such as X.sample(5000), or use fit_kmeans, "
             "fit_bisecting_kmeans or fit_dbscan."
         )
-    points = points_for(table, metric)
-    if metric == "euclidean":
-        distances = scipy.spatial.distance.pdist(points)
+    metric = chosen_metric(table, metric)
+    if metric == "precomputed":
+        distances = scipy.spatial.distance.squareform(given_distances(table), checks=False)
+    elif metric == "euclidean":
+        distances = scipy.spatial.distance.pdist(points_for(table))
     else:
-        distances = scipy.spatial.distance.pdist(points, "sqeuclidean")
+        distances = scipy.spatial.distance.pdist(points_for(table, metric), "sqeuclidean")
         distances /= 2
     tree = scipy.cluster.hierarchy.linkage(distances, linkage)
-    left, right, size = tree.T[[0, 1, 3]].astype(np.intp)
-    merges = pd.DataFrame(
-        {"left": left, "right": right, "height": tree[:, 2], "size": size},
-        pd.RangeIndex(n - 1, name="merge"),
-        copy=False,
-    )
+    merges = pd.DataFrame(tree, columns=["left", "right", "height", "size"]).rename_axis("merge")
+    merges = merges.astype({"left": int, "right": int, "size": int})
     return Hierarchy(merges, table.index, linkage, metric)

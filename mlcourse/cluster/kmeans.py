@@ -1,81 +1,42 @@
 """k-means by Lloyd's algorithm."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from .._inputs import Data, InputError, Matrix, numeric_table, one_of, whole_number
+from .._inputs import Codes, Data, InputError, Matrix, numeric_table, one_of, whole_number
+from ..core.kmeans import KMeansStep, kmeans_steps
 from ..distances import points_for, unit_rows
 from ..iteration import Run, Trace, run, warn_unconverged
-from ._bookkeeping import Clusters, NearestCentroid, nearest_centroid
+from ._bookkeeping import Margins, Totals
 from .starts import STARTS, require_distinct
-
-__all__ = ["KMeans", "KMeansStep", "best_run", "fit_kmeans", "kmeans_steps", "nearest_centroid"]
 
 MAX_STEPS = 5000
 
 
-@dataclass(frozen=True, eq=False)
-class KMeansStep:
-    """The state of Lloyd's algorithm just after an assignment.
+def quick_steps(X: Matrix, start: Matrix, cosine: bool = False) -> Iterator[KMeansStep]:
+    """Return `kmeans_steps`, with halves that skip the rows which cannot change cluster."""
+    margins, totals = Margins(len(X), start), Totals(len(X), len(start))
 
-    Attributes
-    ----------
-    centroids : ndarray
-        k × p.
-    sse : float
-        The sum of squared distances from each point to the nearest of these centroids.
-    changed : int
-        How many labels differ from the previous step's; n at the start.
-    """
+    def update(X: Matrix, labels: Codes, k: int) -> Matrix:
+        means = totals.cluster_means(X, labels, k)
+        return unit_rows(means) if cosine else means
 
-    centroids: Matrix
-    sse: float
-    changed: int
+    return kmeans_steps(X, start, margins.nearest_centroid, update, totals.total_error)
 
 
-def kmeans_steps(
-    X: Matrix,
-    centroids: Matrix,
-    place: Callable[[Matrix], Matrix] = lambda means: means,
-) -> Iterator[KMeansStep]:
-    """Lloyd's algorithm: assign and update, until no label changes.
-
-    `place` turns means into centroids; cosine distance gives them length 1.
-
-    Examples
-    --------
-    >>> import mlcourse as ml
-    >>> import numpy as np
-    >>> X = np.array([[0.0], [1.0], [10.0], [11.0]])
-    >>> [round(step.sse, 1) for step in ml.kmeans_steps(X, X[:2])]
-    [181.0, 21.6, 1.0]
-    """
-    nearest = NearestCentroid(X)
-    clusters = Clusters(X, k=len(centroids))
-    while True:
-        # Assign: each point joins the cluster of its nearest centroid.
-        labels = nearest(centroids)
-        changed = clusters.relabel(labels)
-        yield KMeansStep(centroids, clusters.sse(centroids), changed)
-        if changed == 0:
-            return
-        # Update: each centroid moves to the mean of its cluster.
-        centroids = place(clusters.means())
-
-
-def best_run(attempts: Iterable[Iterator[KMeansStep]]) -> Run[KMeansStep]:
-    """Run each attempt to its end, and keep the one with the lowest SSE."""
+def best_of(X: Matrix, starts: Iterable[Matrix], cosine: bool = False) -> Run[KMeansStep]:
+    """Run from each start, within the step limit, and keep the run with the lowest SSE."""
     runs = (
         run(
-            steps,
+            quick_steps(X, start, cosine),
             max_steps=MAX_STEPS,
             settled=lambda _, step: step.changed == 0,
             advice="Try another seed or a smaller k.",
         )
-        for steps in attempts
+        for start in starts
     )
     best = next(runs)
     for other in runs:
@@ -83,6 +44,11 @@ def best_run(attempts: Iterable[Iterator[KMeansStep]]) -> Run[KMeansStep]:
         if other.steps[-1].sse < best.steps[-1].sse * (1 - 1e-12):
             best = other
     return best
+
+
+def _labelled(X: Matrix, centroids: Matrix, index: pd.Index) -> pd.Series:
+    labels = Margins(len(X), centroids).nearest_centroid(X, centroids)
+    return pd.Series(labels, index, name="cluster")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -116,8 +82,7 @@ class KMeans:
     def predict(self, X: Data) -> pd.Series:
         """Return the cluster whose centroid is nearest to each new row."""
         table = numeric_table(X, like=self.centroids.columns)
-        labels = nearest_centroid(points_for(table, self.metric), self.centroids.to_numpy())
-        return pd.Series(labels, table.index, name="cluster")
+        return _labelled(points_for(table, self.metric), self.centroids.to_numpy(), table.index)
 
     def __repr__(self) -> str:
         return f"<KMeans: {len(self.labels):,} rows, k = {len(self.centroids)}, SSE {self.sse:.6g}>"
@@ -178,14 +143,13 @@ def fit_kmeans(
                 f"init needs a row for each of k = {k} clusters, not {len(starts[0])}."
             )
 
-    variant = {"place": unit_rows} if cosine else {}
-    best = best_run(kmeans_steps(points, start, **variant) for start in starts)
+    best = best_of(points, starts, cosine)
     if not best.converged:
         warn_unconverged(best.stop_reason)
     last = best.steps[-1]
     return KMeans(
         pd.DataFrame(last.centroids, pd.RangeIndex(k, name="cluster"), table.columns, copy=True),
-        pd.Series(nearest_centroid(points, last.centroids), table.index, name="cluster"),
+        _labelled(points, last.centroids, table.index),
         last.sse,
         best.steps,
         best.converged,

@@ -1,18 +1,18 @@
 """How good a clustering is: by its own geometry, and against known groups."""
 
+from collections.abc import Callable
 from itertools import combinations_with_replacement
 
 import numpy as np
 import pandas as pd
 
-from .._inputs import Codes, Data, InputError, Matrix, Vector, numeric_table, one_of
-from ..distances import METRICS, points_for, squared_distances, squared_distances_by_product
+from .._inputs import Codes, Data, InputError, Matrix, Vector, numeric_table
+from ..blocks import blocks
+from ..distances import chosen_metric, given_distances, points_for, squared_distances
 from ._labels import cluster_labels, rows_of
 
-TILE = 384  # the distances are taken a square of this side at a time
 
-
-def silhouette(X: Data, labels: Data, *, metric: str = "euclidean") -> pd.Series:
+def silhouette(X: Data, labels: Data, *, metric: str | None = None) -> pd.Series:
     """Return each row's silhouette width, (b − a) / max(a, b), from −1 to 1.
 
     Here a is the row's mean distance to the rest of its cluster, and b its mean distance to the
@@ -25,7 +25,8 @@ def silhouette(X: Data, labels: Data, *, metric: str = "euclidean") -> pd.Series
     X : table
     labels : sequence
         Each row's cluster.
-    metric : {"euclidean", "cosine", "correlation"}
+    metric : {"euclidean", "cosine", "correlation", "precomputed"}, optional
+        As for `fit_hierarchical`.
 
     Examples
     --------
@@ -35,24 +36,34 @@ def silhouette(X: Data, labels: Data, *, metric: str = "euclidean") -> pd.Series
     """
     table = numeric_table(X)
     codes, names = cluster_labels(labels, table)
-    points = points_for(table, one_of(metric, "metric", METRICS))
+    metric = chosen_metric(table, metric)
+    values = given_distances(table) if metric == "precomputed" else points_for(table, metric)
     if len(names) < 2:
         raise InputError(
             "A silhouette compares at least 2 clusters, not counting noise (−1), and labels has "
             f"{len(names)}. Fit again with a larger k or another eps."
         )
     rows = codes.argsort(kind="stable")[np.count_nonzero(codes < 0) :]
-    a, b = _mean_distances(points[rows], codes[rows], metric)
+    values = values[np.ix_(rows, rows)] if metric == "precomputed" else values[rows]
+
+    def between(first: slice, second: slice) -> Matrix:
+        if metric == "precomputed":
+            return values[first, second]
+        squares = squared_distances(values[first], values[second])
+        # Cosine and correlation distance are half the square, and a factor cancels.
+        return np.sqrt(squares, out=squares) if metric == "euclidean" else squares
+
+    a, b = _mean_distances(between, codes[rows])
     larger = np.maximum(a, b)
     defined = (np.bincount(codes[rows])[codes[rows]] > 1) & (larger > 0)
-    widths = np.zeros(len(points))
+    widths = np.zeros(len(codes))
     widths[rows[defined]] = (b - a)[defined] / larger[defined]
     return pd.Series(widths, table.index, name="silhouette")
 
 
-def _mean_distances(X: Matrix, labels: Codes, metric: str) -> tuple[Vector, Vector]:
+def _mean_distances(between: Callable[..., Matrix], labels: Codes) -> tuple[Vector, Vector]:
     """Return a and b for rows sorted by cluster, computing each distance once."""
-    n, sizes = len(X), np.bincount(labels)
+    n, sizes = len(labels), np.bincount(labels)
     ends = sizes.cumsum()
     a, b = np.zeros(n), np.full(n, np.inf)
     carried = np.zeros(n)  # each row's sum so far over a cluster that runs on into the next tile
@@ -69,13 +80,8 @@ def _mean_distances(X: Matrix, labels: Codes, metric: str) -> tuple[Vector, Vect
         means = np.where(own, np.inf, sums / sizes[clusters, None])
         b[rows] = np.minimum(b[rows], means.min(axis=0, initial=np.inf))
 
-    tiles = [slice(start, start + TILE) for start in range(0, n, TILE)]
-    for first, second in combinations_with_replacement(tiles, 2):
-        direct = first == second or X.shape[1] < 4
-        measure = squared_distances if direct else squared_distances_by_product
-        distances = measure(X[first], X[second])
-        if metric == "euclidean":  # the others are half the square, and a factor cancels
-            np.sqrt(distances, out=distances)
+    for first, second in combinations_with_replacement(blocks(n, width=192), 2):
+        distances = between(first, second)
         tally(distances, first, second)
         if first != second:
             tally(distances.T, second, first)

@@ -1,14 +1,13 @@
 """A centred and scaled table, which is never built unless that is needed."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import scipy
 
-from .._inputs import Matrix, Table, Vector
-from .._sparse import SparseTable
+from .._inputs import Matrix, SparseTable, Table, Vector
+from ..blocks import blocks
 from ..scaling import column_means, column_scales
 
 
@@ -31,17 +30,11 @@ class Centered:
             block /= self.scale
         return block
 
-    def blocks(self, height: int) -> Iterator[slice]:
-        """Split the rows into blocks of at least `height`, or as many as fit in the CPU's cache."""
-        n, p = self.X.shape
-        height = max(height, 200_000 // p)
-        return (slice(start, start + height) for start in range(0, n, height))
-
     def __matmul__(self, V: Matrix) -> Matrix:
         if self.is_sparse:
             return self.operator() @ V
         product = np.empty((len(self.X), V.shape[1]))
-        for block in self.blocks(256):
+        for block in blocks(*self.X.shape):
             np.matmul(self.rows(block), V, out=product[block])
         return product
 
@@ -63,9 +56,7 @@ class Centered:
     def sums_of_squares(self) -> Vector:
         """Return each column's sum of squares."""
         if not self.is_sparse:
-            return np.sum(
-                [(self.rows(block) ** 2).sum(axis=0) for block in self.blocks(256)], axis=0
-            )
+            return np.sum([(self.rows(b) ** 2).sum(axis=0) for b in blocks(*self.X.shape)], axis=0)
         (n, p), j = self.X.shape, self.X.indices
         stored = np.bincount(j, (self.X.data - self.center[j]) ** 2, minlength=p)
         zeros = n - np.bincount(j, minlength=p)

@@ -1,64 +1,18 @@
 """Independent component analysis by FastICA: whiten, then rotate away from the Gaussian."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from .._inputs import Data, InputError, Matrix, Vector, numeric_table, whole_number
-from .._messages import count
-from ..eigen import signs
+from .._inputs import Data, InputError, numeric_table, whole_number
+from ..core.eigen import signs
+from ..core.ica import ICAStep, ica_steps
 from ..iteration import Trace, run, warn_unconverged
+from ..messages import counted
 from .pca import pca_of_table
 
 MAX_SOURCES = 200
-GAUSSIAN_LOG_COSH = 0.3745672075  # the mean of log cosh(s) for a standard normal s
-
-
-@dataclass(frozen=True, eq=False)
-class ICAStep:
-    """An orthogonal W, whose rows unmix the whitened data, and how non-Gaussian each source is.
-
-    Attributes
-    ----------
-    W : ndarray
-        A unit row for each source: the sources are Z @ W.T.
-    non_gaussianity : ndarray
-        For each source, the squared gap between its mean of log cosh and a normal variable's.
-    """
-
-    W: Matrix
-    non_gaussianity: Vector
-
-
-def ica_steps(Z: Matrix, W: Matrix) -> Iterator[ICAStep]:
-    """Turn the axes W of whitened data Z until no source looks Gaussian.
-
-    Examples
-    --------
-    >>> import mlcourse as ml, numpy as np
-    >>> Z = np.random.default_rng(0).uniform(-(3**0.5), 3**0.5, (5000, 2))
-    >>> steps = ml.ica_steps(Z, np.array([[2, 1], [-1, 2]]))
-    >>> [round(float(next(steps).W[0, 0]), 2) for _ in range(3)]
-    [0.89, 1.0, 1.0]
-    """
-    while True:
-        U, _, Vt = np.linalg.svd(W)
-        W = U @ Vt  # the nearest orthogonal matrix: sources stay uncorrelated
-        S = Z @ W.T
-        yield ICAStep(W, non_gaussianity(S))
-        g = np.tanh(S)  # the derivative of log cosh; its own is 1 − g²
-        newton = g.T @ Z / len(Z) - np.mean(1 - g**2, axis=0)[:, None] * W
-        backwards = np.sum(newton * W, axis=1, keepdims=True) < 0
-        W = np.where(backwards, -newton, newton)  # w and −w are one axis
-
-
-def non_gaussianity(S: Matrix) -> Vector:
-    """Return the squared gap between each column's mean log cosh and a standard normal's."""
-    size = np.abs(S)
-    log_cosh = size + np.log((1 + np.exp(-2 * size)) / 2)  # cosh itself can overflow
-    return (log_cosh.mean(axis=0) - GAUSSIAN_LOG_COSH) ** 2
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -113,7 +67,7 @@ class ICAFit:
 
     def __repr__(self) -> str:
         n, m = self.sources.shape
-        return f"<ICAFit: {count(m, 'source')} of {count(n, 'row')}. {self.stop_reason}>"
+        return f"<ICAFit: {counted(m, 'source')} of {counted(n, 'row')}. {self.stop_reason}>"
 
 
 def fit_ica(
@@ -156,7 +110,7 @@ def fit_ica(
     pca = pca_of_table(table, n_components, scale=False)
     m = pca.rank
     if n_components is not None and m < n_components:
-        raise InputError(f"X varies in only {count(m, 'dimension')}. Set n_components={m}.")
+        raise InputError(f"X varies in only {counted(m, 'dimension')}. Set n_components={m}.")
 
     sd, Phi = np.sqrt(pca.variance.to_numpy()[:m]), pca.loadings.to_numpy()[:, :m]
     Z = pca.scores.to_numpy()[:, :m] / sd

@@ -7,37 +7,23 @@ import numpy as np
 import pandas as pd
 
 from .._inputs import Data, InputError, Matrix, Vector, numeric_table, one_of, real_number
-from .._messages import count
-from ..distances import blocks, squared_distances
-from ..eigen import orient
+from ..blocks import blocks
+from ..core.kernel_pca import centre_kernel, kernel_scores
+from ..distances import squared_distances
+from ..messages import counted
 from ..scaling import column_means
 from .pca import Components, component_count, component_names, variance_explained
-from .solvers import leading_eigenpairs
+from .solvers import quick_eigenpairs
 
 MAX_ROWS = 10_000  # the n × n kernel matrix then takes 0.8 GB
 
 
 # Centring removes any constant from a kernel. These leave out the 1, which would otherwise drown
 # the rest when gamma is small.
-def _rbf(A: Matrix, B: Matrix, gamma: float) -> Matrix:
-    K = squared_distances(A, B)
-    K *= -gamma
-    return np.expm1(K, out=K)
-
-
-def _quadratic(A: Matrix, B: Matrix, gamma: float) -> Matrix:
-    K = gamma * A @ B.T
-    return K * (2 + K)
-
-
-def _linear(A: Matrix, B: Matrix, gamma: float) -> Matrix:
-    return A @ B.T
-
-
 KERNELS: dict[str, Callable[[Matrix, Matrix, float], Matrix]] = {
-    "rbf": _rbf,
-    "quadratic": _quadratic,
-    "linear": _linear,
+    "rbf": lambda A, B, gamma: np.expm1(-gamma * squared_distances(A, B)),
+    "quadratic": lambda A, B, gamma: (product := gamma * A @ B.T) * (2 + product),
+    "linear": lambda A, B, gamma: A @ B.T,
 }
 
 
@@ -85,7 +71,7 @@ class KernelPCAFit(Components):
         rows, scores = table.values - self.center.to_numpy(), []
         for block in blocks(len(rows), len(self._rows)):
             K = KERNELS[self.kernel](rows[block], self._rows, self.gamma)
-            scores.append(_centre_in_place(K, self._kernel_means) @ weights)
+            scores.append(centre_kernel(K, self._kernel_means) @ weights)
         return pd.DataFrame(np.vstack(scores), table.index, self.scores.columns)
 
 
@@ -133,36 +119,30 @@ def fit_kernel_pca(
             gamma = float((n - 1) / np.vdot(rows, rows))
         else:
             gamma = real_number(gamma, "gamma", low=0, strict=True)
-        for i in range(0, n, 64):  # K is symmetric, so each strip serves twice
-            strip = KERNELS[kernel](rows[i : i + 64], rows[i:], gamma)
-            K[i : i + 64, i:], K[i:, i : i + 64] = strip, strip.T
+        for block in blocks(n, n):
+            K[block] = KERNELS[kernel](rows[block], rows, gamma)
         kernel_means = K.mean(axis=0)
-        total = _centre_in_place(K, kernel_means).trace()
+        for block in blocks(n, n):
+            K[block] = centre_kernel(K[block], kernel_means)
+        total = K.trace()
     if not 1e-280 < total < 1e280:
         raise InputError("The kernel overflows or vanishes. Standardise X, or change gamma.")
 
-    K /= total
-    shares, U = leading_eigenpairs(K, m)
-    found = (shares > 1e-12).sum()
+    with np.errstate(invalid="ignore"):  # an eigenvalue of 0 can round to below it
+        scores = kernel_scores(K, m, eigenpairs=quick_eigenpairs)
+    squares = (scores**2).sum(axis=0)
+    found = (squares > 1e-12 * total).sum()
     if found < m:
         raise InputError(
-            f"With this kernel X has only {count(found, 'component')} above rounding error. "
+            f"With this kernel X has only {counted(found, 'component')} above rounding error. "
             f"Set n_components={found}."
         )
-    scores = orient(U) * np.sqrt(shares * total)
     return KernelPCAFit(
         pd.DataFrame(scores, table.index, component_names(m)),
-        *variance_explained(shares * total / (n - 1), total / (n - 1)),
+        *variance_explained(squares / (n - 1), total / (n - 1)),
         kernel=kernel,
         gamma=gamma,
         center=pd.Series(center, table.columns, name="center"),
         _rows=rows,
         _kernel_means=kernel_means,
     )
-
-
-def _centre_in_place(K: Matrix, fitted_means: Vector) -> Matrix:
-    """Make K the inner products of features from which the fitted rows' mean is subtracted."""
-    K -= fitted_means
-    K -= K.mean(axis=1, keepdims=True)
-    return K

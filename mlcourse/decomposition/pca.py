@@ -1,15 +1,21 @@
 """Principal component analysis."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
-from .._inputs import Data, InputError, Table, Vector, whole_number
-from .._messages import count
-from .._sparse import SparseTable, dense_or_sparse_table
-from ..eigen import signs
+from .._inputs import (
+    Data,
+    InputError,
+    SparseTable,
+    Table,
+    Vector,
+    dense_or_sparse_table,
+    whole_number,
+)
+from ..core.eigen import signs
+from ..messages import counted
 from .centered import Centered, centered
 from .solvers import principal_axes
 
@@ -26,7 +32,7 @@ class Components:
     def __repr__(self) -> str:
         n, m = self.scores.shape
         return (
-            f"<{type(self).__name__}: {count(m, 'component')} of {count(n, 'row')}, "
+            f"<{type(self).__name__}: {counted(m, 'component')} of {counted(n, 'row')}, "
             f"explaining {self.cumulative_pve.iloc[-1]:.1%} of the variance>"
         )
 
@@ -160,11 +166,6 @@ def component_count(n_components: int | None, n: int, p: int) -> int:
 
 def component_names(m: int) -> pd.Index:
     """Return PC1, PC2, and so on."""
-    return _names(m).view()  # a view, so that naming one result's axis renames no other
-
-
-@lru_cache(maxsize=16)
-def _names(m: int) -> pd.Index:  # making a text index takes longer than a small PCA
     return pd.Index([f"PC{j + 1}" for j in range(m)])
 
 
@@ -172,9 +173,7 @@ def variance_explained(variance: Vector, total: float) -> tuple[pd.Series, pd.Se
     """Label the components' variances, their shares of the total, and the running sum of those."""
     names = component_names(len(variance))
     return (
-        pd.Series(variance, names, name="variance", copy=False),
-        pd.Series(variance / total, names, name="pve", copy=False),
-        pd.Series(
-            np.minimum(variance.cumsum() / total, 1), names, name="cumulative_pve", copy=False
-        ),
+        pd.Series(variance, names, name="variance"),
+        pd.Series(variance / total, names, name="pve"),
+        pd.Series(np.minimum(variance.cumsum() / total, 1), names, name="cumulative_pve"),
     )

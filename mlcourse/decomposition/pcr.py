@@ -5,16 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from .._inputs import (
-    Coding,
-    Data,
-    Table,
-    Vector,
-    design_table,
-    numeric_vector,
-    whole_number,
-)
-from .._messages import count
+from .._inputs import Coding, Data, Table, Vector, design_table, numeric_vector, whole_number
+from ..messages import counted
 from .centered import Centered
 from .pca import PCAFit, pca_of_table
 
@@ -66,7 +58,7 @@ class PCRFit:
 
     def __repr__(self) -> str:
         chosen = "" if self.cv_error is None else ", chosen by cross-validation"
-        return f"<PCRFit: {count(self.n_components, 'component')}{chosen}>"
+        return f"<PCRFit: {counted(self.n_components, 'component')}{chosen}>"
 
 
 def fit_pcr(

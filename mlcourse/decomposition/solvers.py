@@ -11,6 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from .._inputs import InputError, Matrix, Vector
+from ..blocks import blocks
+from ..core.eigen import leading_eigenpairs
+from ..core.pca import singular_axes
 from .centered import Centered
 from .lanczos import lanczos
 
@@ -41,29 +44,29 @@ def principal_axes(A: Centered, m: int) -> Axes:
     if axes.squares[-1] >= SMALLEST_TRUSTED_SHARE * axes.squares[0]:
         return axes
     _refuse_filling(A, "The last are tiny beside the first: ask for fewer, or use scale=True.")
-    return _by_svd(A, m)
+    squares, V = singular_axes(A.rows(), m)
+    return Axes(V, squares, axes.total)
 
 
-def leading_eigenpairs(S: Matrix, m: int) -> tuple[Vector, Matrix]:
-    """Return the m largest eigenvalues of a symmetric matrix, and their eigenvectors."""
+def quick_eigenpairs(S: Matrix, m: int) -> tuple[Vector, Matrix]:
+    """Do what `leading_eigenpairs` does, without finding the rest if few are wanted."""
     size = len(S)
     if size >= 150 and m <= size / 25:
         # Lanczos iteration is quick unless eigenvalues crowd together; then it is cut short.
         total = S.trace()
         if found := lanczos(lambda v: S @ v / total, size, m, restarts=50):
             return total * found[0], found[1]
-    values, vectors = np.linalg.eigh(S)
-    return values[::-1][:m], vectors[:, ::-1][:, :m].copy()
+    return leading_eigenpairs(S, m)
 
 
 def _by_covariance(A: Centered, m: int) -> Axes:
     """For a tall table: diagonalise AᵀA, summed a block of rows at a time."""
-    p = A.X.shape[1]
+    n, p = A.X.shape
     S = np.zeros((p, p))
-    for block in map(A.rows, A.blocks(p)):
+    for block in map(A.rows, blocks(n, p, least=p)):
         S += block.T @ block
     total = _usable(S.trace())
-    squares, V = leading_eigenpairs(S, m)
+    squares, V = quick_eigenpairs(S, m)
     return Axes(V, squares, total)
 
 
@@ -72,7 +75,7 @@ def _by_gram(A: Centered, m: int) -> Axes:
     rows = A.rows()
     G = rows @ rows.T
     total = _usable(G.trace())
-    squares, U = leading_eigenpairs(G, m)
+    squares, U = quick_eigenpairs(G, m)
     s = np.sqrt(squares)
     return Axes(((U / s).T @ rows).T, squares, total, scores=U * s)
 
@@ -87,17 +90,6 @@ def _by_lanczos(A: Centered, m: int) -> Axes | None:
         return None
     squares, W = total * found[0], found[1]
     return Axes(W if n > p else B @ W / np.sqrt(squares), squares, total)
-
-
-def _by_svd(A: Centered, m: int) -> Axes:
-    """For any table. A tall A = QR has the same Σ and V as R, which is found block by block."""
-    p = A.X.shape[1]
-    blocks = map(A.rows, A.blocks(8 * p))
-    R = next(blocks)
-    for block in blocks:
-        R = np.asarray(np.linalg.qr(np.vstack([R, block]), mode="r"))
-    _, s, Vt = np.linalg.svd(R, full_matrices=False)
-    return Axes(Vt[:m].T, s[:m] ** 2, s @ s)
 
 
 def _usable(total: float) -> float:

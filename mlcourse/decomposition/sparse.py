@@ -1,49 +1,18 @@
 """Sparse PCA: components that each use only a few of the columns."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from .._inputs import Data, Matrix, Vector, numeric_table, whole_number
-from ..eigen import TIE, orient
+from .._inputs import Data, Matrix, numeric_table, whole_number
+from ..core.eigen import largest, orient
+from ..core.sparse_pca import SparseStep, sparse_pca_steps
 from ..iteration import Run, run, warn_unconverged
 from .centered import Centered
 from .pca import LinearComponents, component_names, pca_of_table, variance_explained
 
 STARTS = 10  # of each kind: ordinary components, and single columns
-
-
-@dataclass(frozen=True, eq=False)
-class SparseStep:
-    """A unit vector of loadings, and the variance along it."""
-
-    phi: Vector
-    variance: float
-
-
-def sparse_pca_steps(R: Matrix, phi: Vector, k: int) -> Iterator[SparseStep]:
-    """Choose k columns, do PCA on those alone, and choose again.
-
-    R is any matrix with RᵀR = S, such as the centred X over √(n − 1).
-    Once φ is sparse, its variance never falls.
-    """
-    while True:
-        z = R @ phi
-        yield SparseStep(phi, float(z @ z))
-        chosen = largest(R.T @ z, k)  # the k biggest entries of Sφ
-        _, _, Vt = np.linalg.svd(R[:, chosen], full_matrices=False)
-        phi = np.zeros_like(phi)
-        phi[chosen] = Vt[0]  # the first component of the chosen columns
-
-
-def largest(v: Vector, k: int) -> np.ndarray:
-    """Return the positions of the k entries that are largest in size; the first win a tie."""
-    size = np.abs(v)
-    cut = np.partition(size, -k)[-k]
-    size[np.abs(size - cut) <= TIE * cut] = cut
-    return np.sort(np.argsort(-size, kind="stable")[:k])
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -15,11 +15,12 @@ from ..cluster.bisecting import BisectingKMeans
 from ..cluster.dbscan import DBSCAN
 from ..cluster.hierarchical import Hierarchy
 from ..cluster.kmeans import KMeans
-from .style import COLORS, INK, MARKERS, MUTED, axes_or_new, group_style, literal
+from ..core import hierarchical
+from ..groups import MOST_GROUPS
+from .style import INK, MUTED, axes_or_new, group_style, literal
 
 MAX_NAMED_GROUPS = 16  # with more, a legend or a list of ticks would crowd out the picture
 MAX_NAMED_LEAVES = 80
-STYLES = len(COLORS) * len(MARKERS)
 GUIDE: dict[str, Any] = {"color": INK, "linestyle": "--", "linewidth": 1}
 
 
@@ -59,7 +60,7 @@ def clusters(X: Data, labels: Data, ax: Axes | None = None) -> Axes:
     ax = axes_or_new(ax)
     x, y = table.values[:, 0], table.values[:, 1] if p == 2 else codes
     size = float(np.clip(8000 / n, 4, 28))
-    styles = np.where(codes < 0, -1, codes % STYLES)
+    styles = np.where(codes < 0, -1, codes % MOST_GROUPS)
     key = {}
     for group in np.unique(styles):
         look: dict[str, Any] = {**group_style(group), "s": size}
@@ -137,34 +138,26 @@ def dendrogram(
         names = given.classes[given.codes]
     is_cut = k is not None or height is not None
 
-    # Every node has a place, a height and a cluster, which is −1 above the cut.
-    x, y, group = np.zeros(2 * n - 1), np.append(np.zeros(n), heights), np.full(2 * n - 1, -1)
-    x[tree.order] = np.arange(n)
-    if is_cut:
-        group[:n] = tree.cut(k, height=height)
-    children = tree.merges[["left", "right"]].to_numpy()
-    for node, (left, right) in enumerate(children, start=n):
-        x[node] = (x[left] + x[right]) / 2
-        group[node] = group[left] if group[left] == group[right] else -1
+    order, brackets = hierarchical.dendrogram(tree.merges.to_numpy(float))
+    cluster = tree.cut(k, height=height).to_numpy()[order] if is_cut else np.full(n, -1)
+    # A bracket whose two ends stand over one cluster lies within it.
+    left, right = cluster[brackets[:, 1:3, 0].round().astype(int)].T
+    group = np.where(left == right, left, -1)
 
     ax = axes_or_new(ax)
-    left, right = children.T
-    corners = np.array([x[[left, left, right, right]], [y[left], heights, heights, y[right]]]).T
-    colours = [INK if g < 0 else group_style(g)["color"] for g in group[n:]]
+    colours = [INK if g < 0 else group_style(g)["color"] for g in group]
     width = float(np.clip(150 / n, 0.5, 1.4))
-    branches = LineCollection(list(corners), colors=colours, linewidths=width)
+    branches = LineCollection(list(brackets), colors=colours, linewidths=width)
     branches.sticky_edges.y.append(0)  # unlike set_ylim, lets a shared axis grow for a taller tree
     ax.add_collection(branches)
     if is_cut:
-        styles = group[:n] % STYLES
-        for style in np.unique(styles):
-            at = x[:n][styles == style]
+        marks = pd.Series(np.arange(n), cluster)
+        if n > MAX_NAMED_LEAVES:  # one mark under the middle of each cluster
+            marks = marks.groupby(level=0).mean()
+        for style, at in marks.groupby(marks.index % MOST_GROUPS):
             look: dict[str, Any] = {**group_style(style), "clip_on": False, "zorder": 3}
-            if n > MAX_NAMED_LEAVES:  # a mark under the middle of each cluster
-                at = pd.Series(at).groupby(group[:n][styles == style]).mean().to_numpy()
             ax.scatter(at, np.zeros(len(at)), 22, linewidths=0, **look)
-        below = heights[group[n:] >= 0].max(initial=0)
-        above = heights[group[n:] < 0].min(initial=np.inf)
+        below, above = heights[group >= 0].max(initial=0), heights[group < 0].min(initial=np.inf)
         level = (below + above) / 2 if height is None else height
         if below <= level < above:
             ax.axhline(level, **GUIDE)
@@ -179,7 +172,7 @@ def dendrogram(
     if n > MAX_NAMED_LEAVES:
         ax.set_xlabel(f"{n:,} rows", labelpad=8)
     else:
-        text = [literal(name) for name in names[tree.order]]
+        text = [literal(name) for name in names[order]]
         room = 72 * ax.bbox.width / ax.figure.dpi / n  # points for each leaf
         upright = 7 * max(map(len, text)) < room
         ax.set_xticks(range(n), text, rotation=0 if upright else 90, fontsize=min(10, room))

@@ -20,14 +20,15 @@ from .._inputs import (
     real_number,
     whole_number,
 )
-from .._messages import listing, show
 from ..core.eigen import largest
 from ..decomposition.pca import Components, LinearComponents
+from ..groups import check_group_count
+from ..messages import listing, show
 from .labels import Label, place_labels, short
-from .style import COLORS, INK, MARKERS, MUTED, axes_or_new, group_style
+from .style import COLORS, INK, MUTED, axes_or_new, group_style
 
 MAX_NAMES = 60  # of rows, arrows or bars: more cannot be read
-MAX_GROUPS = len(COLORS) * len(MARKERS)
+FEW_NAMES = 20  # so many fit at the size of the other text
 
 
 def biplot(
@@ -87,11 +88,9 @@ def biplot(
         share = f" ({fit.pve[name]:.1%} of the variance)" if isinstance(fit, Components) else ""
         axis.set_label_text(f"{short(name)} score{share}")
 
-    labels = [
-        Label(name, (x, y), color, 9, "bold")
-        for name, (x, y) in zip(arrows.index, tips, strict=True)
-    ]
-    labels += [Label(name, (x, y), INK, 8) for name, x, y in named.itertuples()]
+    size = 10 if len(named) <= FEW_NAMES else 8
+    labels = [Label(arrows.index[j], (x, y), color, 10, "bold") for j, (x, y) in enumerate(tips)]
+    labels += [Label(name, (x, y), INK, size) for name, x, y in named.itertuples()]
     title = ax.get_title(loc="left")
     ax.set_title(title or "A title", loc="left")  # one added later must not squeeze the names
     place_labels(ax, labels, points, tips)
@@ -143,7 +142,6 @@ def cumulative_pve(
             xycoords=("axes fraction", "data"),
             ha="left" if m > len(shares) / 2 else "right",
             va="bottom",
-            fontsize=9,
         )
     ax.set_ylim(0, min(1.08, 1.1 * max([shares.iloc[-1], *targets])))
     return ax
@@ -245,15 +243,8 @@ def _draw_points(ax: Axes, scores: pd.DataFrame, groups: Data) -> None:
     rows = Table(points, scores.index, scores.columns)
     labels = group_labels(groups, rows, name="groups")
     k = len(labels.classes)
-    if k > MAX_GROUPS:
-        raise InputError(
-            f"groups has {k:,} different values, and at most {MAX_GROUPS} can be told apart. "
-            "Bin a number with pd.cut."
-        )
-    marks = []
-    for j in range(k):
-        look.update(group_style(j))
-        marks.append(ax.scatter(*points[labels.codes == j].T, **look))
+    check_group_count(k)
+    marks = [ax.scatter(*points[labels.codes == j].T, **look | group_style(j)) for j in range(k)]
     below_the_axis_label = ScaledTranslation(0, -0.5, ax.figure.dpi_scale_trans)
     ax.legend(
         marks,
@@ -304,15 +295,7 @@ def _draw_shares(shares: pd.Series, ax: Axes | None) -> Axes:
     ax = axes_or_new(ax)
     m = len(shares)
     size = 5 if m <= 30 else 2.5 if m <= 120 else 0
-    ax.plot(
-        np.arange(1, m + 1),
-        shares.to_numpy(),
-        "o-",
-        color=COLORS[0],
-        ms=size,
-        linewidth=1.5,
-        clip_on=False,
-    )
+    ax.plot(np.arange(1, m + 1), shares, "o-", color=COLORS[0], ms=size, lw=1.5, clip_on=False)
     ax.set_ylim(0, 1.08 * shares.max())
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
