@@ -24,7 +24,7 @@ FRAME = 1 / 60
 NOTEBOOK = f"""
 import ipywidgets, matplotlib.pyplot as plt, numpy as np
 import mlcourse as ml
-from mlcourse.cluster.kmeans import nearest_centroid
+from mlcourse.core.kmeans import nearest_centroid
 
 X = np.load("points.npy")
 steps = ml.fit_kmeans(X, {K}).steps

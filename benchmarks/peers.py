@@ -71,19 +71,20 @@ def logistic_solvers(X, y):
 
 
 def pca(seed):
-    def row(n, p, m, solvers, target):
-        X = data.factors(seed, n, p)
+    def row(n, p, m, solvers, target, units=1):
+        X = data.factors(seed, n, p) * np.geomspace(1 / units, 1, p)
         peers = {
             f"scikit-learn, {s}": partial(decomposition.PCA(m, svd_solver=s).fit_transform, X)
             for s in solvers
         }
-        work = f"{shape(X)}, {m or 'all'} components"
+        work = f"{shape(X)}, {m or 'all'} components{', unlike units' * (units > 1)}"
         return compare(work, partial(ml.fit_pca, X, m), peers, same_scores, target)
 
     cases = [
         (200, 10, None, ["covariance_eigh", "full"], 1),
         (10_000, 50, None, ["covariance_eigh", "full"], None),
         (500_000, 50, None, ["covariance_eigh"], 1),
+        (100_000, 50, None, ["full"], None, 1e5),
         (102, 4431, None, ["full"], 3),
         (5000, 2000, 5, ["arpack", "randomized"], None),
     ]

@@ -7,7 +7,7 @@ mean what the functions of the same names in `core.kmeans` mean, and each serves
 import numpy as np
 
 from ..blocks import blocks
-from ..core import Codes, Matrix
+from ..core import Codes, Matrix, Vector
 from ..core.kmeans import restart_empty
 from ..distances import squared_distances
 
@@ -19,9 +19,9 @@ class Margins:
     the longest other move, and while some margin is left the point keeps its label.
     """
 
-    def __init__(self, n: int, centroids: Matrix) -> None:
-        self.labels, self.margins = np.zeros(n, dtype=np.intp), np.zeros(n)
-        self.centroids = centroids
+    def __init__(self, X: Matrix, centroids: Matrix) -> None:
+        self.labels, self.margins = np.zeros(len(X), dtype=np.intp), np.zeros(len(X))
+        self.centroids, self.xx = centroids, squared_distances(X[:1], X)[0]
 
     def nearest_centroid(self, X: Matrix, centroids: Matrix) -> Codes:
         moves = np.linalg.norm(centroids - self.centroids, axis=1)
@@ -29,14 +29,33 @@ class Margins:
         self.margins -= (moves + np.where(moves < longest, longest, second)).take(self.labels)
         self.centroids, self.labels = centroids, self.labels.copy()
         due = np.flatnonzero(self.margins <= 0)
-        for block in blocks(len(due), max(centroids.shape)):
-            rows = due[block]
-            squares = squared_distances(centroids, X.take(rows, axis=0))
-            own = np.sqrt(squares.min(axis=0))
-            self.labels[rows] = labels = squares.argmin(axis=0)
-            squares[labels, np.arange(len(rows))] = np.inf
-            self.margins[rows] = (1 - 1e-12) * np.sqrt(squares.min(axis=0)) - own
+        everyone = len(due) > len(X) / 2  # then picking the rows out costs more than it saves
+        for block in blocks(len(X if everyone else due), len(centroids)):
+            rows = block if everyone else due[block]
+            x = X[block] if everyone else X.take(due[block], axis=0)
+            self.labels[rows], self.margins[rows] = self._measure(x, self.xx[rows], X[0])
         return self.labels
+
+    def _measure(self, x: Matrix, xx: Vector, o: Vector) -> tuple[Codes, Vector]:
+        """Find labels and margins from one matrix product, allowing for its rounding.
+
+        With x and μ measured from o, ‖x − μ‖² = ‖x‖² − 2x·μ + ‖μ‖². An origin among the points
+        keeps these terms small. The first, xx, is added last.
+        """
+        mu = self.centroids - o
+        (k, p), mm = mu.shape, np.vecdot(mu, mu)
+        squares = (-2 * mu) @ x.T
+        squares += (mm + 2 * mu @ o)[:, None]
+        # NumPy's argmin is slow on many short columns, and its min and max are not.
+        first, numbers = squares.min(axis=0), np.arange(k, dtype=np.min_scalar_type(k))
+        labels = (numbers[:, None] * (squares == first)).max(axis=0).astype(np.intp)
+        squares.ravel()[labels * len(x) + np.arange(len(x))] = np.inf
+        second = squares.min(axis=0)
+        rounding = 1e-15 * (p + 10) * (xx + (mm + 2 * abs(mu) @ abs(o)).max())
+        margins = np.sqrt(np.maximum(second + xx - rounding, 0)) - np.sqrt(first + xx + rounding)
+        if (unsure := margins <= 0).any():
+            labels[unsure] = squared_distances(x[unsure], self.centroids).argmin(axis=1)
+        return labels, margins
 
 
 class Totals:
@@ -86,7 +105,7 @@ class Totals:
             offsets = points[block] - self.anchors.take(labels[block], axis=0)
             members = (np.arange(self.k)[:, None] == labels[block]).astype(float)
             totals[:, 1:-1] += members @ offsets
-            totals[:, -1] += (members @ offsets**2).sum(axis=1)
+            totals[:, -1] += (members @ np.square(offsets, out=offsets)).sum(axis=1)
         return totals
 
     def _keep(self, totals: Matrix) -> None:

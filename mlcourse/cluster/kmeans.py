@@ -18,7 +18,7 @@ MAX_STEPS = 5000
 
 def quick_steps(X: Matrix, start: Matrix, cosine: bool = False) -> Iterator[KMeansStep]:
     """Return `kmeans_steps`, with halves that skip the rows which cannot change cluster."""
-    margins, totals = Margins(len(X), start), Totals(len(X), len(start))
+    margins, totals = Margins(X, start), Totals(len(X), len(start))
 
     def update(X: Matrix, labels: Codes, k: int) -> Matrix:
         means = totals.cluster_means(X, labels, k)
@@ -47,7 +47,7 @@ def best_of(X: Matrix, starts: Iterable[Matrix], cosine: bool = False) -> Run[KM
 
 
 def _labelled(X: Matrix, centroids: Matrix, index: pd.Index) -> pd.Series:
-    labels = Margins(len(X), centroids).nearest_centroid(X, centroids)
+    labels = Margins(X, centroids).nearest_centroid(X, centroids)
     return pd.Series(labels, index, name="cluster")
 
 

@@ -18,10 +18,11 @@ STARTS: dict[str, Callable[..., Matrix]] = {
 
 def require_distinct(X: Matrix, k: int, what: str = "row") -> None:
     """Refuse to make more clusters than there are different rows."""
-    # A number so small that squared differences would vanish counts as 0.
-    found = len(distinct_rows(X * (np.abs(X) >= 1e-140), k))
-    if found < k:
-        raise InputError(
-            f"k is {k}, but X has only {counted(found, 'distinct ' + what)}, and each "
-            f"cluster needs its own. Choose k ≤ {found}."
-        )
+    for rows in (X[: 10 * k], X):  # the first few usually settle it
+        # A number so small that squared differences would vanish counts as 0.
+        if (found := len(distinct_rows(rows * (np.abs(rows) >= 1e-140), k))) == k:
+            return
+    raise InputError(
+        f"k is {k}, but X has only {counted(found, 'distinct ' + what)}, and each cluster needs "
+        f"its own. Choose k ≤ {found}."
+    )

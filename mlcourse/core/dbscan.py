@@ -31,7 +31,7 @@ class Wave:
     rows: Codes
 
 
-def neighbourhoods(X: Matrix, eps: float) -> Callable[[int], Codes]:
+def neighbourhoods(X: Matrix, eps: float) -> Callable[..., Codes]:
     """Return the function N, where N(i) lists the rows within eps of row i."""
     order = np.lexsort(X.T[::-1])  # by the first column, then the second, ...
     ranked = X[order]

@@ -44,7 +44,7 @@ def principal_axes(A: Centered, m: int) -> Axes:
     if axes.squares[-1] >= SMALLEST_TRUSTED_SHARE * axes.squares[0]:
         return axes
     _refuse_filling(A, "The last are tiny beside the first: ask for fewer, or use scale=True.")
-    squares, V = singular_axes(A.rows(), m)
+    squares, V = singular_axes(_shortened(A) if n > p else A.rows(), m)
     return Axes(V, squares, axes.total)
 
 
@@ -90,6 +90,15 @@ def _by_lanczos(A: Centered, m: int) -> Axes | None:
         return None
     squares, W = total * found[0], found[1]
     return Axes(W if n > p else B @ W / np.sqrt(squares), squares, total)
+
+
+def _shortened(A: Centered) -> Matrix:
+    """A tall A = QR has the same Σ and V as R, which is found a block of rows at a time."""
+    n, p = A.X.shape
+    R = np.empty((0, p))
+    for block in blocks(n, p, least=8 * p):
+        R = np.asarray(np.linalg.qr(np.vstack([R, A.rows(block)]), mode="r"))
+    return R
 
 
 def _usable(total: float) -> float:

@@ -7,7 +7,8 @@ import numpy as np
 
 from .._inputs import Codes, Data, Matrix, Vector, numeric_table, whole_number
 from ..cluster.bisecting import BisectingStep, bisecting_labels, fit_bisecting_kmeans
-from ..cluster.kmeans import fit_kmeans, nearest_centroid
+from ..cluster.kmeans import fit_kmeans
+from ..core.kmeans import nearest_centroid
 from .geometry import winning_regions
 from .kmeans import MOST_CLUSTERS, nearby_ks
 from .scene import Axis, Frames, Mark, Panel, Scene, pairs

@@ -8,8 +8,9 @@ import numpy as np
 import scipy
 
 from .._inputs import Codes, Data, Matrix, numeric_table, one_of
+from ..blocks import blocks
 from ..cluster.hierarchical import LINKAGES, Hierarchy, fit_hierarchical
-from ..distances import blocks, squared_distances
+from ..distances import squared_distances
 from .scene import Axis, Frames, Mark, Panel, Scene, pairs
 from .stepper import Choice, Stepper
 from .view import View, named_tables, view_of

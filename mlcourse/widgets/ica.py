@@ -6,7 +6,8 @@ import numpy as np
 
 from .._inputs import Data, InputError, Matrix, Table, numeric_table, whole_number
 from .._messages import listing
-from ..decomposition.ica import ICAFit, fit_ica, non_gaussianity
+from ..core.ica import non_gaussianity
+from ..decomposition.ica import ICAFit, fit_ica
 from ..decomposition.pca import pca_of_table
 from ..iteration import ConvergenceWarning
 from .scene import Axis, Frames, Mark, Panel, Scene, equal_axes, pairs, progress

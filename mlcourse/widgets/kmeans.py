@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .._inputs import Codes, Data, numeric_table, one_of, whole_number
-from ..cluster.kmeans import KMeansStep, fit_kmeans, nearest_centroid
+from ..cluster.kmeans import KMeansStep, fit_kmeans
+from ..core.kmeans import nearest_centroid
 from ..distances import squared_distances
 from .geometry import voronoi_cells
 from .scene import Axis, Frames, Mark, Panel, Scene, progress

@@ -7,7 +7,7 @@ from matplotlib.path import Path
 from sklearn.cluster import BisectingKMeans, KMeans
 
 import mlcourse as ml
-from mlcourse.cluster.bisecting import bisecting_labels
+from mlcourse.core.bisecting import bisecting_labels
 from mlcourse.widgets.kmeans import MOST_STEPS, STARTS
 
 

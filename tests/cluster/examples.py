@@ -31,3 +31,9 @@ def r_table(case):
 
 def assert_same_partition(a, b):
     np.testing.assert_array_equal(pd.factorize(np.asarray(a))[0], pd.factorize(np.asarray(b))[0])
+
+
+def assert_same_steps(steps, others):
+    for step, other in zip(steps, others, strict=True):
+        for name, value in vars(step).items():
+            np.testing.assert_allclose(value, getattr(other, name), rtol=1e-10, atol=1e-12)

@@ -5,8 +5,14 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.cluster import BisectingKMeans
 
 import mlcourse as ml
-from mlcourse.cluster.bisecting import bisecting_labels
-from tests.cluster.examples import assert_same_partition, blobs, for_many_seeds, rotated_and_shifted
+from mlcourse.core.bisecting import bisecting_labels
+from tests.cluster.examples import (
+    assert_same_partition,
+    assert_same_steps,
+    blobs,
+    for_many_seeds,
+    rotated_and_shifted,
+)
 
 
 @for_many_seeds(15)
@@ -25,6 +31,7 @@ def test_each_step_splits_the_worst_cluster_and_no_other(seed):
         previous, errors = labels, np.bincount(labels, ((X - step.centroids[labels]) ** 2).sum(1))
         assert_allclose(step.sse, errors.sum())
     assert_array_equal(fit.labels, labels)
+    assert_same_steps(fit.steps, ml.bisecting_steps(X, 5, seed))
     assert_array_equal(fit.centroids, step.centroids)
 
 

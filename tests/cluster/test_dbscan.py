@@ -9,9 +9,11 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import DBSCAN
 
 import mlcourse as ml
-from mlcourse.cluster.dbscan import dbscan_steps
+from mlcourse.cluster.dbscan import waves as quick_waves
+from mlcourse.core import dbscan as plain
 from tests.cluster.examples import (
     assert_same_partition,
+    assert_same_steps,
     blobs,
     for_many_seeds,
     r_table,
@@ -70,7 +72,7 @@ def test_meets_the_definition(kind, seed):
 def test_waves_spread_from_core_points_and_end_at_the_fit(kind, seed):
     X, eps, min_points = problem(kind, seed)
     fit, labels = ml.fit_dbscan(X, eps, min_points), np.full(len(X), -1)
-    waves, core = list(dbscan_steps(X, eps, min_points)), (fit.kind == "core").to_numpy()
+    waves, core = list(ml.dbscan_steps(X, eps, min_points)), (fit.kind == "core").to_numpy()
     assert len(waves[0].rows) == 0
     for previous, wave in itertools.pairwise(waves):
         assert len(wave.rows) and (labels[wave.rows] == -1).all()
@@ -81,6 +83,25 @@ def test_waves_spread_from_core_points_and_end_at_the_fit(kind, seed):
             sources = previous.rows[core[previous.rows]]
             assert (cdist(X[wave.rows], X[sources]).min(axis=1) <= eps).all()
     assert_array_equal(labels, fit.labels)
+    assert_same_steps(quick_waves(X, eps, min_points), waves)
+
+
+@for_many_seeds(5)
+def test_a_border_point_midway_between_two_clusters_goes_the_same_way_in_steps_and_fit(seed):
+    arm = np.array([[2, 0], [3, 0], [4, 0], [3, 1], [3, -1]])
+    X = np.vstack([[0, 0], arm, -arm, arm[:, ::-1]]) * [1, -1] ** np.array(seed)
+    X = np.random.default_rng(seed).permutation(X).astype(float)
+    fit = ml.fit_dbscan(X, 2, 5)
+    assert fit.labels.max() == 2 and fit.kind[~X.any(axis=1)].item() == "border"
+    assert_array_equal(plain.dbscan_labels(len(X), ml.dbscan_steps(X, 2, 5)), fit.labels)
+
+
+def test_many_small_clusters_cost_far_fewer_distances_than_every_pair(monkeypatch):
+    rng, measured, distances = np.random.default_rng(0), [], plain.distances
+    X = np.repeat(rng.random((500, 2)), 6, axis=0) + rng.normal(0, 1e-5, (3000, 2))
+    monkeypatch.setattr(plain, "distances", lambda A, x: measured.append(len(A)) or distances(A, x))
+    assert list(ml.dbscan_steps(X, 1e-4, 5))[-1].cluster == 499
+    assert sum(measured) < 20 * len(X)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -105,6 +126,7 @@ def test_a_row_is_core_from_exactly_its_k_distance(kind, seed):
     min_points = min(min_points, len(X))
     reach = ml.k_distances(X, min_points)
     assert_allclose(reach, np.sort(cdist(X, X))[:, min_points - 1], rtol=1e-13)
+    assert_allclose(reach, plain.k_distances(X, min_points), rtol=1e-13)
     for exactly in reach[reach > 0][:2]:
         for eps in (exactly, np.nextafter(exactly, 0)):
             assert_array_equal(ml.fit_dbscan(X, eps, min_points).kind == "core", reach <= eps)

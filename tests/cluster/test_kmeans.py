@@ -5,10 +5,11 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.cluster import KMeans
 
 import mlcourse as ml
-from mlcourse.cluster import _bookkeeping, kmeans
-from mlcourse.cluster.kmeans import nearest_centroid
+from mlcourse.cluster import kmeans
+from mlcourse.core.kmeans import best_run, nearest_centroid, plus_plus_start
 from tests.cluster.examples import (
     assert_same_partition,
+    assert_same_steps,
     blobs,
     for_many_seeds,
     r_table,
@@ -49,17 +50,14 @@ def awkward_table(kind, rng):
     }[kind]
 
 
-@pytest.mark.parametrize("small", [0, 10**9], ids=["keeping books", "directly"])
 @pytest.mark.parametrize(
     "kind", ["plain", "ties", "shifted", "far apart", "outlier first", "tiny", "huge"]
 )
 @for_many_seeds(8)
-def test_every_step_is_lloyds(kind, small, seed):
+def test_every_step_is_lloyds(kind, seed):
     rng = np.random.default_rng(seed)
     X = awkward_table(kind, rng)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(_bookkeeping, "SMALL", small)
-        fit = ml.fit_kmeans(X, rng.integers(1, 9), init="random", restarts=1, seed=seed)
+    fit = ml.fit_kmeans(X, rng.integers(1, 9), init="random", restarts=1, seed=seed)
     previous = np.full(len(X), -1)
     for step in fit.steps:
         squares = ((X[:, None] - step.centroids) ** 2).sum(axis=2)
@@ -76,6 +74,15 @@ def test_every_step_is_lloyds(kind, small, seed):
     assert fit.converged and step.changed == 0 and step.sse == fit.sse
     assert_array_equal(fit.centroids, step.centroids)
     assert_array_equal(fit.labels, labels)
+
+
+@for_many_seeds(10)
+def test_the_fit_takes_the_steps_of_the_plain_core(seed):
+    X, rng = blobs(np.random.default_rng(seed), n=400), np.random.default_rng(seed)
+    plain = best_run(X, [plus_plus_start(X, 6, rng) for _ in range(10)])
+    assert_same_steps(ml.fit_kmeans(X, 6, seed=seed).steps, plain)
+    far = np.vstack([X[:3], X[:2] + 1000])  # two centroids start with no rows
+    assert_same_steps(ml.fit_kmeans(X, 5, init=far).steps, ml.kmeans_steps(X, far))
 
 
 @pytest.mark.parametrize(("n", "p", "k"), [(100, 2, 3), (30_000, 3, 5), (3000, 8, 300)])

@@ -6,7 +6,7 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import adjusted_rand_score, silhouette_samples
 
 import mlcourse as ml
-from mlcourse.cluster import validity
+from mlcourse import blocks
 from tests.cluster.examples import blobs, for_many_seeds, r_table
 from tests.r_cases import assert_matches, each_case
 
@@ -25,11 +25,11 @@ def test_silhouette_agrees_with_r(case):
 @for_many_seeds(15)
 def test_silhouette_agrees_with_scikit_learn_however_clusters_fall_across_tiles(metric, seed):
     rng = np.random.default_rng(seed)
-    X = blobs(rng, p=rng.integers(3, 8))
+    X = blobs(rng, n=400, p=rng.integers(3, 8))
     labels = rng.integers(rng.choice([2, 5, 60]), size=len(X))
     labels[1] = labels[0]  # the peer refuses a cluster for every row
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(validity, "TILE", rng.integers(5, 40))
+        patch.setattr(blocks, "CELLS", 192 * rng.integers(64, 100))
         widths = ml.silhouette(X, labels, metric=metric)
     assert_allclose(widths, widths_by_scikit_learn(X, labels, metric), atol=1e-10)
 
