@@ -16,3 +16,12 @@ def parts() -> dict[str, list[str]]:
 
 def pages() -> list[str]:
     return [page for part in parts().values() for page in part]
+
+
+def decks() -> dict[str, str]:
+    """The name of each deck that is published, with its page: the first of the same name."""
+    found: dict[str, str] = {}
+    for page in pages():
+        if (DECKS / f"{Path(page).name}.md").exists():
+            found.setdefault(Path(page).name, page)
+    return found

@@ -43,3 +43,8 @@ def slide_faults(page: Page) -> Iterator[list[str]]:
 def minutes(page: Page) -> float:
     times = page.locator(".notes").evaluate_all("all => all.map(notes => notes.dataset.minutes)")
     return sum(map(float, times))
+
+
+def print_handout(page: Page, deck: Path, target: Path) -> None:
+    open_deck(page, deck.as_uri())
+    page.pdf(path=target, prefer_css_page_size=True, print_background=True)

@@ -1,6 +1,7 @@
-"""Print the built site, page by page, and join the pages into _build/book.pdf."""
+"""Print the built site into _build/book.pdf, and each deck into _build/handouts."""
 
 import io
+import shutil
 import sys
 from dataclasses import dataclass
 from html import escape
@@ -14,7 +15,8 @@ from pypdf.constants import PageLabelStyle
 from pypdf.generic import ArrayObject, Fit, NameObject
 
 from scripts.chromium import CHROMIUM, MISSING, chromium, settle, unfold
-from scripts.contents import ROOT, parts
+from scripts.contents import ROOT, decks, parts
+from scripts.decks import print_handout
 
 PRINTED_WIDTH = 665  # CSS pixels between the margins, so that steppers lay out for the paper
 
@@ -23,6 +25,8 @@ LINK_EVERY_ID = """() => {
     for (const { id } of document.querySelectorAll(".bd-article :is(section, dt, span)[id]"))
         document.body.append(Object.assign(document.createElement("a"), { href: `#${id}` }));
 }"""
+LOAD_EVERY_FIGURE = """() => Promise.all([...document.images].map(
+    image => Object.assign(image, { loading: "eager" }).decode()))"""
 HEADINGS = """() => [...document.querySelectorAll(".bd-article section > :is(h1, h2)")].map(
     heading => [heading.innerText.trim(), heading.parentElement.id])"""
 
@@ -36,6 +40,7 @@ class Chapter:
     sections: list[tuple[str, str]]  # heading and id
     pdf: PdfReader
     number: int  # of its first page
+    author: str = ""
 
 
 def print_page(page: Page) -> PdfReader:
@@ -46,6 +51,7 @@ def print_chapter(page: Page, url: str, number: int) -> Chapter:
     page.goto(url)
     settle(page)
     unfold(page)
+    page.evaluate(LOAD_EVERY_FIGURE)
     page.evaluate(LINK_EVERY_ID)
     page.add_style_tag(content=f"@page :first {{ counter-set: page {number} }}")
     (title, _), *sections = page.evaluate(HEADINGS)
@@ -62,16 +68,18 @@ def print_front(page: Page, book: dict[str, list[Chapter]]) -> Chapter:
         + "".join(f'<a href="{c.url}">{escape(c.title)}<span>{c.number}</span></a>' for c in part)
         for caption, part in book.items()
     )
+    byline = page.locator(".byline").inner_text()
     licence = page.locator(".extra_footer").inner_html()
     page.locator(".bd-article").evaluate(
         "(article, html) => article.innerHTML = html",
-        f'<div class="cover">{cover}<footer>{licence}</footer></div>'
+        f'<div class="cover">{cover}<p class="byline">{escape(byline)}</p>'
+        f"<footer>{licence}</footer></div>"
         f'<div class="book-contents"><h2>Contents</h2>{contents}</div>',
     )
     page.add_style_tag(content="@page { @bottom-center { content: none } }")
     page.wait_for_function("[...document.images].every(image => image.complete)")
     title = str(page.locator(".cover .logo__title").text_content())
-    return Chapter("", title, [], print_page(page), 0)
+    return Chapter("", title, [], print_page(page), 0, byline.removeprefix("By "))
 
 
 def join(front: Chapter, book: dict[str, list[Chapter]]) -> PdfWriter:
@@ -111,7 +119,7 @@ def join(front: Chapter, book: dict[str, list[Chapter]]) -> PdfWriter:
             for heading, anchor in chapter.sections:
                 index, fit = places[chapter.url, anchor]
                 writer.add_outline_item(title=heading, page_number=index, parent=item, fit=fit)
-    writer.add_metadata({"/Title": front.title})
+    writer.add_metadata({"/Title": front.title, "/Author": front.author})
     roman = len(front.pdf.pages)
     writer.set_page_label(0, roman - 1, style=PageLabelStyle.LOWERCASE_ROMAN)
     writer.set_page_label(roman, len(writer.pages) - 1, style=PageLabelStyle.DECIMAL)
@@ -139,9 +147,14 @@ def main() -> None:
         sys.exit(f"Cannot print: {MISSING}")
     if not site.is_dir():
         sys.exit("Cannot print: there is no site yet. Run `make book`.")
+    handouts = ROOT / "_build/handouts"
+    shutil.rmtree(handouts, ignore_errors=True)  # a chapter may since have been left out
     with chromium() as browser:
         write_pdf(browser.new_page(), site, parts(), target)
-    print(f"Wrote {target}")
+        page = browser.new_page()
+        for name in decks():
+            print_handout(page, site / f"slides/{name}.html", handouts / f"{name}.pdf")
+    print(f"Wrote {target}, and the decks in {handouts}")
 
 
 if __name__ == "__main__":

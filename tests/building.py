@@ -1,4 +1,4 @@
-"""The `site` fixture: the book as it is now, built once in each run of the tests."""
+"""Fixtures that build the book as it is now, and a small sample book, once in each run."""
 
 import os
 import shutil
@@ -9,6 +9,7 @@ import pytest
 from filelock import FileLock
 
 from scripts.contents import ROOT
+from tests.site.sample import sample_pages
 
 LAUNCH = {
     "BOOK_REPO_URL": "https://github.com/example/students",
@@ -25,7 +26,10 @@ def build(source, output, settings):
 
 
 def small_book(folder, pages):
-    """Lay out a book with the real configuration and these pages, the first being its front."""
+    """Lay out a book with the real configuration and these files under book/.
+
+    The first is its front page, and the other notebooks and pages are its numbered chapters.
+    """
     for part in ("book/_ext", "book/_static", "book/_templates"):
         shutil.copytree(ROOT / part, folder / part)
     for name in ("_config.yml", "pyproject.toml", "package.json", "LICENSE"):
@@ -33,25 +37,48 @@ def small_book(folder, pages):
     for name in ("mlcourse", "node_modules"):
         (folder / name).symlink_to(ROOT / name)
     for name, text in pages.items():
+        (folder / "book" / name).parent.mkdir(exist_ok=True)
         (folder / "book" / name).write_text(text, encoding="utf-8")
-    front, *rest = (f"book/{name}" for name in pages)
-    chapters = f"chapters: {[{'file': name} for name in rest]}" if rest else ""
-    (folder / "_toc.yml").write_text(f"format: jb-book\nroot: {front}\n{chapters}\n")
+    front, *rest = (
+        f"book/{name.rpartition('.')[0]}"
+        for name in pages
+        if name.endswith((".md", ".ipynb")) and not name.startswith("slides/")
+    )
+    parts = "".join(
+        "  - numbered: 2\n    chapters:\n" + "".join(f"      - file: {name}\n" for name in part)
+        for part in (rest[:2], rest[2:])
+        if part
+    )
+    contents = f"format: jb-book\nroot: {front}\n" + (f"parts:\n{parts}" if parts else "")
+    (folder / "_toc.yml").write_text(contents)
+    return folder
+
+
+def built_once(tmp_path_factory, name, lay_out, settings):
+    """The folder of a build that all workers share. Its complaints.txt is empty if it succeeded."""
+    run = tmp_path_factory.getbasetemp()
+    folder = (run.parent if "PYTEST_XDIST_WORKER" in os.environ else run) / name
+    with FileLock(folder.with_suffix(".lock")):
+        if not (folder / "complaints.txt").exists():
+            folder.mkdir(exist_ok=True)
+            result = build(lay_out(folder), folder, settings)
+            complaints = f"The build failed.\n{result.stderr}" if result.returncode else ""
+            (folder / "complaints.txt").write_text(complaints, encoding="utf-8")
     return folder
 
 
 @pytest.fixture(scope="session")
+def sample_site(tmp_path_factory):
+    """The site of tests/site/sample.py, built with no settings."""
+    folder = built_once(tmp_path_factory, "sample", lambda to: small_book(to, sample_pages()), {})
+    complaints = (folder / "complaints.txt").read_text(encoding="utf-8")
+    assert not complaints, complaints
+    return folder / "_build/html"
+
+
+@pytest.fixture(scope="session")
 def site_build(tmp_path_factory):
-    """The folder of the build. Its complaints.txt is empty if the build succeeded."""
-    run = tmp_path_factory.getbasetemp()
-    folder = (run.parent if "PYTEST_XDIST_WORKER" in os.environ else run) / "book"
-    with FileLock(folder.with_suffix(".lock")):
-        if not (folder / "complaints.txt").exists():
-            folder.mkdir(exist_ok=True)
-            result = build(ROOT, folder, LAUNCH)
-            complaints = f"The build failed.\n{result.stderr}" if result.returncode else ""
-            (folder / "complaints.txt").write_text(complaints, encoding="utf-8")
-    return folder
+    return built_once(tmp_path_factory, "book", lambda folder: ROOT, LAUNCH)
 
 
 @pytest.fixture(scope="session")

@@ -3,39 +3,9 @@
 import re
 
 import nbformat
-import pytest
 
-from scripts.contents import ROOT, pages
 from scripts.refresh import RELEASED, SOLUTION_HEADING, WIDGET_VIEW
-
-SOURCES = sorted(
-    path
-    for suffix in ("ipynb", "md")
-    for path in (ROOT / "book").rglob(f"*.{suffix}")
-    if ".ipynb_checkpoints" not in path.parts
-)
-NOTEBOOKS = [path for path in SOURCES if path.suffix == ".ipynb"]
-CHAPTERS = [path for path in NOTEBOOKS if path.parent.name in ("logistic", "pca", "clustering")]
-
-
-def name(path):
-    return path.relative_to(ROOT).with_suffix("").as_posix()
-
-
-def each(paths):
-    return pytest.mark.parametrize("path", paths, ids=name)
-
-
-def cells(path, kind):
-    return [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == kind]
-
-
-def prose(path):
-    return "\n\n".join(cell.source for cell in cells(path, "markdown"))
-
-
-def test_the_contents_list_every_page_once():
-    assert sorted(pages()) == sorted(map(name, SOURCES))
+from tests.book.notebooks import NOTEBOOKS, cells, each, prose
 
 
 @each(NOTEBOOKS)
@@ -79,18 +49,15 @@ def test_jupyterlab_folds_every_solution(path):
             assert re.match("#{2,3} ", following.source), "the next heading must start its cell"
 
 
-@each(CHAPTERS)
-def test_a_chapter_has_four_exercises_and_solves_each(path):
-    exercises = re.split(r"(?m)^### Exercise", prose(path))[1:]
-    assert len(exercises) >= 4
-    assert all(exercise.count(SOLUTION_HEADING) == 1 for exercise in exercises)
+@each(NOTEBOOKS)
+def test_no_two_cells_share_a_name(path):
+    tags = [tag for cell in cells(path, "code") for tag in cell.metadata.get("tags", [])]
+    names = [tag for tag in tags if tag.startswith("name:")]
+    assert len(names) == len(set(names))
 
 
-@each(CHAPTERS)
-def test_a_chapter_ends_with_questions_that_explain_every_answer(path):
-    questions = re.split(r"(?m)^\*\*\d+\.", prose(path).partition("## Check yourself")[2])[1:]
-    assert len(questions) >= 3
-    for question in questions:
-        verdicts = re.findall(r"\{dropdown\} .+\s+\*\*(Right|No)\.\*\*\s+[^:\s]", question)
-        assert len(verdicts) == question.count("{dropdown}") >= 3, question
-        assert verdicts.count("Right") == 1, question
+@each(NOTEBOOKS)
+def test_exercises_and_problems_count_up_from_one(path):
+    for kind in ("Exercise", "Problem"):
+        numbers = re.findall(rf"(?m)^### {kind} (\d+)", prose(path))
+        assert numbers == [str(n + 1) for n in range(len(numbers))]

@@ -1,12 +1,14 @@
 """What the build wrote: its links, its launch buttons, and what it left out."""
 
+import json
+import re
 from functools import cache
 from urllib.parse import parse_qs, unquote, urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
 
-from scripts.contents import ROOT, pages
+from scripts.contents import ROOT, decks, pages
 from tests.building import LAUNCH
 
 
@@ -29,8 +31,9 @@ def test_only_the_contents_are_published(site):
         return {path.relative_to(folder).with_suffix("").as_posix() for path in paths}
 
     built = {name for name in names(site.rglob("*.html"), site) if not name.startswith("_static/")}
-    assert built == {*pages(), "index", "search"}
-    sources = [path for path in (site / "_sources").rglob("*") if path.is_file()]
+    slides = {f"slides/{name}" for name in [*decks(), "index"]}
+    assert built == {*pages(), *slides, "index", "search"}
+    sources = [path for path in (site / "_sources").rglob("*.*") if path.suffix != ".js"]
     assert names(sources, site / "_sources") == set(pages())
     assert not (site / "_downloads").exists(), "a link copied a file from outside the contents"
 
@@ -42,7 +45,27 @@ def test_no_assignment_solution_is_published(site):
             assert "BEGIN SOLUTION" not in text and "BEGIN HIDDEN TESTS" not in text, path
 
 
-@pytest.mark.parametrize("name", pages())
+def test_no_answer_to_a_problem_is_published(site):
+    """Each answer's longest run of plain words would survive any markup on its way there."""
+    published = [path for path in site.rglob("*.*") if path.suffix in (".html", ".ipynb", ".js")]
+    everything = "\n".join(path.read_text(encoding="utf-8") for path in published)
+    for path in (ROOT / "assignments/problems").glob("*.ipynb"):
+        cells = json.loads(path.read_bytes())["cells"]
+        text = "\n".join("".join(c["source"]) for c in cells if c["cell_type"] == "markdown")
+        for answer in re.split(r"(?m)^### Problem.*", text)[1:]:
+            phrase = max(re.findall(r"[A-Za-z ,.]+", answer), key=len)
+            assert everything.count(phrase) == 0, (path.name, phrase)
+
+
+def test_each_deck_is_listed_and_linked_from_its_chapter(site):
+    listed = parsed(site / "slides/index.html").select(".bd-article td:first-child a")
+    assert [link["href"] for link in listed] == [f"{name}.html" for name in decks()]
+    for name, chapter in decks().items():
+        (link,) = parsed(site / f"{chapter}.html").select(".deck-link a")
+        assert link["href"].endswith(f"/slides/{name}.html")
+
+
+@pytest.mark.parametrize("name", [*pages(), *(f"slides/{name}" for name in [*decks(), "index"])])
 def test_no_link_is_dead(site, name):
     path = site / f"{name}.html"
     dead = []
@@ -72,4 +95,10 @@ def test_a_notebook_can_be_launched_and_downloaded(site, name):
         "urlpath": [f"lab/tree/students/{name}.ipynb"],
     }
     (download,) = links(path, "_sources")
-    assert (path.parent / download).read_bytes() == notebook.read_bytes()
+    colab = "https://colab.research.google.com/github/example/students/blob/main/portable"
+    assert links(path, "colab.research") == [f"{colab}/{name}.ipynb"]
+    first, *rest = json.loads((path.parent / download).read_bytes())["cells"]
+    assert f"{LAUNCH['BOOK_REPO_URL']}/archive/main.zip" in "".join(first["source"])
+    text = "\n".join("".join(cell["source"]) for cell in rest if cell["cell_type"] == "markdown")
+    assert re.findall(r"(?m)^[> ]*(?::::|```\{|#+ Solution$).*", text) == []
+    assert re.findall(r"\]\((?!https?:|data:)[\w./#-]*[.#][\w./#-]+\)", text) == []

@@ -29,12 +29,13 @@ def serious_findings(page):
     ]
 
 
-@pytest.mark.parametrize("name", [*pages(), "search"])
+@pytest.mark.parametrize("name", [*pages(), "search", "slides/index"])
 def test_page(browser, site, name):
     """One visit serves every check: in the light on a desktop, then in the dark on a phone."""
     url = (site / f"{name}.html").as_uri()
     with visit(browser, url, color_scheme="light", reduced_motion="reduce") as (page, faults):
         assert page.locator(".bd-article details.solution[open]").count() == 0
+        assert page.locator("mjx-container[tabindex='0']").count() == 0, "formulas are Tab stops"
         unfold(page)
         faults += [f"mathematics: {text}" for text in page.evaluate(BAD_MATHS)]
         faults += [f"raw markup: {text}" for text in page.evaluate(RAW_MARKUP)]

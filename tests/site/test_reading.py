@@ -1,80 +1,121 @@
-"""Finding one's way round the site, served under a sub-path as on GitHub Pages."""
+"""Reading a page: on a phone, with the keyboard, on paper, and over a slow line."""
 
 import gzip
-import threading
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
+from scripts.contents import pages
 from tests.browser import PHONE, visit
-
-CHAPTER = "book/logistic/newton.html"
+from tests.site.serving import served
 
 
 @pytest.fixture(scope="module")
-def url(site):
-    class Handler(SimpleHTTPRequestHandler):
-        def __init__(self, *args):
-            super().__init__(*args, directory=site.parent)
+def url(sample_site):
+    with served(sample_site) as address:
+        yield address
 
-        def log_message(self, *args):
-            pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{site.name}/"
-        server.shutdown()
+@pytest.fixture
+def phone(browser, url):
+    with visit(browser, f"{url}book/task.html", viewport=PHONE, has_touch=True) as (page, faults):
+        yield page
+    assert faults == []
 
 
 def test_the_top_address_leads_to_the_front_page(browser, url):
     with browser.new_page() as page:
         page.goto(url)
-        page.wait_for_url(f"{url}book/intro.html")
+        page.wait_for_url(f"{url}book/front.html")
         expect(page.locator(".bd-article h1")).to_be_visible()
 
 
-def test_the_menu_opens_on_a_phone(browser, url):
-    with visit(browser, url + CHAPTER, viewport=PHONE, has_touch=True) as (page, faults):
-        link = page.locator('.bd-links a[href="likelihood.html"]')
-        expect(link).not_to_be_in_viewport()
-        page.locator(".bd-header-article .primary-toggle").tap()
-        link.tap()
-        page.wait_for_url("**/likelihood.html")
+def test_the_menu_opens_on_a_phone(phone):
+    link = phone.locator('.bd-links a[href="other.html"]')
+    expect(link).not_to_be_in_viewport()
+    phone.locator(".bd-header-article .primary-toggle").tap()
+    link.tap()
+    phone.wait_for_url("**/other.html")
+
+
+def test_choosing_a_section_closes_the_list_each_time(phone):
+    for heading in ("The end", "Start"):
+        phone.locator(".bd-header-article .secondary-toggle").tap()
+        phone.locator("dialog[open]").get_by_role("link", name=heading).tap()
+        expect(phone.locator("dialog[open]")).to_have_count(0)
+        expect(phone.locator(".bd-article h2", has_text=heading)).to_be_in_viewport()
+
+
+def test_back_to_top_keeps_to_the_bar_at_the_top(phone):
+    for top in (2000, 1500):
+        phone.evaluate("top => scrollTo({ top, behavior: 'instant' })", top)
+        phone.evaluate("new Promise(requestAnimationFrame)")
+    button = phone.get_by_role("button", name="Back to top")
+    expect(button).to_be_visible()
+    box, bar = button.bounding_box(), phone.locator(".bd-header-article").bounding_box()
+    assert box["y"] + box["height"] <= bar["y"] + bar["height"]
+    button.tap()
+    expect(phone.locator(".bd-article h1")).to_be_in_viewport()
+
+
+def test_a_tap_opens_a_figure_at_full_size_with_dots_to_spare(phone):
+    figure = phone.get_by_role("button", name="A line rises")
+    for _ in range(2):
+        figure.tap()
+        opened = phone.get_by_role("dialog").get_by_role("img", name="A line rises")
+        dots = opened.evaluate("image => image.decode().then(() => image.naturalWidth)")
+        assert 1.5 * PHONE["width"] < opened.bounding_box()["width"] < dots / 1.5
+        phone.get_by_role("button", name="Close").tap()
+        expect(opened).to_have_count(0)
+        expect(figure).to_be_in_viewport()
+
+
+def test_a_box_shows_on_which_side_there_is_more(phone):
+    wide = phone.locator(".output pre", has_text="wide wide")
+    expect(wide).to_have_class("more-right")
+    expect(wide).not_to_have_css("box-shadow", "none")
+    wide.evaluate("box => box.scrollLeft = box.scrollWidth")
+    expect(wide).to_have_class("more-left")
+    expect(phone.locator("pre", has_text="print(1 + 1)")).to_have_css("box-shadow", "none")
+
+
+def test_a_solution_folds_with_its_code_and_output_and_opens_by_keyboard(browser, url):
+    with visit(browser, f"{url}book/task.html") as (page, faults):
+        hidden = [page.get_by_text(text, exact=True) for text in ("Multiply.", "42.0")]
+        hidden.append(page.locator("pre", has_text="6 * 7"))
+        for part in hidden:
+            expect(part).to_be_hidden()
+        expect(page.get_by_role("heading", name="The end")).to_be_visible()
+        page.get_by_text("Solution").press("Enter")
+        for part in hidden:
+            expect(part).to_be_visible()
     assert faults == []
 
 
-@pytest.mark.parametrize(
-    ("words", "found"), [("odds ratio", "logistic/interpreting"), ("biplot", "labs/usarrests")]
-)
-def test_there_is_one_search_box_and_it_finds(browser, url, words, found):
-    with visit(browser, url + CHAPTER) as (page, faults):
-        button = page.get_by_role("button", name="Search")
-        expect(button).to_have_count(1)
-        button.click()
-        page.get_by_role("searchbox").fill(words)
-        page.keyboard.press("Enter")
-        page.wait_for_url("**/search.html?*")
-        page.locator(f'#search-results a[href*="{found}.html"]').first.wait_for()
+@pytest.mark.parametrize("mode", ["auto", "dark"])
+def test_a_dark_page_prints_dark_on_white_and_is_then_as_it_was(browser, url, mode):
+    state = """() => [getComputedStyle(document.querySelector(".bd-article p")).color,
+        document.querySelector("details.solution").open]"""
+    with visit(browser, f"{url}book/task.html", color_scheme="dark") as (page, faults):
+        page.evaluate("mode => localStorage.setItem('mode', mode)", mode)
+        page.reload()
+        page.evaluate(f"addEventListener('beforeprint', () => window.printed = ({state})())")
+        page.pdf()
+        assert page.evaluate("printed") == ["rgb(34, 39, 46)", True]
+        page.wait_for_function(f"({state})().join() === 'rgb(220, 225, 231),false'")
     assert faults == []
 
 
-def test_search_works_from_the_disk_too(browser, site):
-    with visit(browser, f"{(site / 'search.html').as_uri()}?q=biplot") as (page, faults):
-        page.get_by_text("Search finished").wait_for()
-        assert page.locator('#search-results a[href*="usarrests.html"]').count() > 0
-    assert faults == []
+def test_the_first_load_of_the_heaviest_page_is_light(browser, site):
+    def weight(path):
+        return len(gzip.compress(path.read_bytes()))
 
-
-def test_a_chapter_loads_little_script_style_and_font(browser, site, url):
-    with visit(browser, url + CHAPTER) as (page, faults):
+    heaviest = max(pages(), key=lambda name: weight(site / f"{name}.html"))
+    with served(site) as url, visit(browser, f"{url}{heaviest}.html") as (page, faults):
         loaded = page.evaluate("performance.getEntriesByType('resource').map(r => r.name)")
-        inline = page.locator(".bd-article > :is(script, style)").all_text_contents()
-    files = {site.parent / urlsplit(address).path[1:] for address in loaded if "_static" in address}
+        files = {site.parent / urlsplit(address).path[1:] for address in [page.url, *loaded]}
     assert {"tex-chtml.js", "page.css"} <= {path.name for path in files}
-    assets = [path.read_bytes() for path in files] + ["".join(inline).encode()]
-    weight = sum(len(gzip.compress(asset)) for asset in assets)
-    print(f"{weight / 1e6:.3f} MB, gzipped")
-    assert weight < 750_000
+    weights = {path.name: weight(path) for path in files}
+    assert sum(weights.values()) < 750_000, sorted(weights.items(), key=lambda pair: -pair[1])
     assert faults == []

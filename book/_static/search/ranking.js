@@ -3,6 +3,7 @@
 
 const stemmer = new Stemmer();
 const stems = new Map();
+const IGNORED = new Set([...stopwords, "do", "does", "how", "what", "when", "which", "why"]);
 
 // British and American forms meet in one spelling, which need not be either.
 const SPELLINGS = [
@@ -39,7 +40,7 @@ const meaning = (name) => words(name).map(stem).join("");
 const index = new MiniSearch({
   fields: ["title", "terms", "page", "text", "code"],
   tokenize: wordsAndCompounds,
-  processTerm: (word) => (stopwords.includes(word.toLowerCase()) ? null : stem(word)),
+  processTerm: (word) => (IGNORED.has(word.toLowerCase()) ? null : stem(word)),
   searchOptions: {
     tokenize: words,
     combineWith: "AND",
@@ -62,13 +63,16 @@ function named(query) {
 }
 
 window.searchBook = (query) => {
-  let hits = index.search(query);
-  // Perhaps a word is unfinished or mistyped.
-  if (!hits.length) hits = index.search(query, { prefix: true, fuzzy: 0.2 });
+  // "p-value" is better found whole than as "p" and "value".
+  let hits = [...index.search(query.replaceAll("-", "")), ...index.search(query)];
+  const outright = named(query);
+  const exact = hits.length + outright.length > 0;
+  if (!exact) hits = index.search(query, { prefix: true, fuzzy: 0.2 }); // unfinished, or mistyped
   const wanted = new Set([...words(query).map(stem), ...hits.flatMap((hit) => hit.terms)]);
   return {
-    entries: [...new Set([...named(query), ...hits.map(({ id }) => searchEntries[id])])],
+    exact,
+    entries: [...new Set([...outright, ...hits.map(({ id }) => searchEntries[id])])],
     matches: (text) =>
-      [...text.matchAll(WORD)].filter(([word]) => wanted.has(stem(word)) && !stopwords.includes(word)),
+      [...text.matchAll(WORD)].filter(([word]) => wanted.has(stem(word)) && !IGNORED.has(word)),
   };
 };

@@ -36,7 +36,7 @@ function marked(text, matches) {
 
 function show() {
   const query = form.q.value.trim();
-  const { entries, matches } = searchBook(query);
+  const { exact, entries, matches } = searchBook(query);
   const item = ({ url, title, page, text }) =>
     make(
       "li",
@@ -47,7 +47,8 @@ function show() {
     );
   list.replaceChildren(...entries.slice(0, SHOWN).map(item));
   const count = entries.length > SHOWN ? `the best ${SHOWN} of ${entries.length}` : entries.length;
-  summary.textContent = query && `Search finished. Places found: ${count || "none"}.`;
+  const kind = exact || !count ? "Places found" : "No exact match. Places with similar words";
+  summary.textContent = query && `Search finished. ${kind}: ${count || "none"}.`;
 }
 
 function search(event) {

@@ -17,7 +17,7 @@ from sphinx.application import Sphinx
 
 from ..links import reading_order
 from ..npm import node_modules
-from .text import is_hidden, prose
+from .text import is_prose, prose
 
 Entry = dict[str, Any]
 
@@ -32,7 +32,7 @@ def names_of(term: str) -> list[str]:
 
 def sections(doctree: nodes.document, url: str) -> Iterator[Entry]:
     for section in doctree.findall(nodes.section):
-        own = [part for part in section if not (isinstance(part, nodes.section) or is_hidden(part))]
+        own = [part for part in section if is_prose(part)]
         bold = [prose(words) for part in own for words in part.findall(nodes.strong)]
         code = " ".join(
             block.astext()
@@ -86,7 +86,8 @@ def note_entries(app: Sphinx, doctree: nodes.document, page: str) -> None:
     url = app.builder.get_target_uri(page)
     entries = [*glossary(doctree, url), *api(doctree, url), *sections(doctree, url)]
     title = prose(app.env.titles[page])
-    store(app, page).write_text(json.dumps([entry | {"page": title} for entry in entries]))
+    kept = [entry | {"page": title} for entry in entries if entry["text"]]
+    store(app, page).write_text(json.dumps(kept))
 
 
 def write_entries(app: Sphinx, error: Exception | None) -> None:

@@ -43,7 +43,7 @@ def formula(tex: str) -> str:
     return "…" if re.search(r"[\\_^{}]", text) else text.replace("-", "−")
 
 
-def is_hidden(node: nodes.Element) -> bool:
+def _is_hidden(node: nodes.Element) -> bool:
     """Solutions and answers stay out of the results, and so does the page's furniture."""
     furniture = {"number", "deck-link", "byline", "sd-dropdown", "toctree-wrapper"}
     return bool(node.get("folded") or furniture & set(node["classes"]))
@@ -62,12 +62,12 @@ def _inner(node: nodes.Node) -> str:
     if isinstance(node, nodes.math_block):
         return "…"
     gap = "" if isinstance(node, nodes.TextElement) else " "
-    return gap.join(_inner(child) for child in node.children if _is_prose(child))
+    return gap.join(_inner(child) for child in node.children if is_prose(child))
 
 
-def _is_prose(node: nodes.Node) -> bool:
+def is_prose(node: nodes.Node) -> bool:
     if not isinstance(node, nodes.Element):
         return True
     heading = isinstance(node, nodes.title) and isinstance(node.parent, nodes.section)
     defined = isinstance(node, nodes.definition_list_item) and node[0]["ids"]
-    return not (isinstance(node, NOT_PROSE) or heading or defined or is_hidden(node))
+    return not (isinstance(node, NOT_PROSE) or heading or defined or _is_hidden(node))

@@ -1,0 +1,185 @@
+"""The slides' machinery, on the sample book: the remote, the handout, and the check itself."""
+
+import pytest
+from playwright.sync_api import expect
+from pypdf import PdfReader
+
+from scripts.decks import PROJECTOR, open_deck, print_handout, slide_faults
+from tests.browser import visit
+from tests.building import build, small_book
+from tests.site.sample import sample_pages
+
+WHERE = """() => [
+    Reveal.getIndices().h + 1,
+    Reveal.getCurrentSlide().querySelector(".mlcourse-stepper")?.stepper.step ?? null,
+]"""
+
+
+@pytest.fixture
+def deck(browser, sample_site):
+    """Open the sample deck at a slide."""
+    with visit(browser, (sample_site / "slides/index.html").as_uri()) as (page, faults):
+
+        def at(slide):
+            open_deck(page, f"{(sample_site / 'slides/task.html').as_uri()}#/{slide}")
+            return page
+
+        yield at
+    assert faults == []
+
+
+def press(page, key, times=1):
+    """Return the slide and the stepper's frame after each press."""
+    seen = []
+    for _ in range(times):
+        page.keyboard.press(key)
+        seen.append(tuple(page.evaluate(WHERE)))
+    return seen
+
+
+def last_frame(page):
+    return page.locator(".present .mlcourse-stepper").evaluate("root => root.stepper.last")
+
+
+def test_a_derivation_and_a_vote_wait_for_the_remote(deck):
+    page = deck(3)
+    for hidden in ("second row", "third row"):
+        expect(page.get_by_text(hidden)).to_be_hidden()
+        press(page, "PageDown")
+        expect(page.get_by_text(hidden)).to_be_visible()
+    assert press(page, "PageDown") == [(4, None)]
+    odd, even = page.locator(".vote li").all()
+    plain = odd.evaluate("choice => getComputedStyle(choice).backgroundColor")
+    expect(even).to_have_css("background-color", plain)
+    expect(page.get_by_text("It halves.")).to_be_hidden()
+    press(page, "PageDown")
+    expect(even).not_to_have_css("background-color", plain)
+    expect(page.get_by_text("It halves.")).to_be_visible()
+
+
+def test_the_remote_goes_through_the_frames_and_on_and_back(deck):
+    page = deck(5)
+    frames = [(5, frame) for frame in range(last_frame(page) + 1)]
+    assert len(frames) > 5
+    assert press(page, "PageDown", len(frames)) == [*frames[1:], (6, 1)]
+    assert press(page, "PageUp", len(frames) + 1) == [*reversed(frames), (4, None)]
+
+
+def test_a_deck_can_choose_the_run_and_its_stops(deck):
+    page = deck(6)
+    expect(page.locator(".present select option:checked", has_text="damped")).to_have_count(1)
+    last = last_frame(page)
+    assert press(page, "PageDown", 4) == [(6, 3), (6, 4), (6, last), (7, None)]
+
+
+def test_a_run_can_be_skipped(deck):
+    page = deck(5)
+    page.locator(".present").get_by_role("button", name="Skip the run").click()
+    assert page.evaluate(WHERE) == [6, 1]
+    assert press(page, "Shift+PageDown") == [(7, None)]
+
+
+def test_the_remote_carries_on_from_where_the_pointer_left_off(deck):
+    page = deck(6)
+    slide = page.locator("section.present")
+    slide.get_by_role("button", name="Next").click()
+    assert page.evaluate(WHERE) == [6, 2]
+    assert press(page, "PageDown") == [(6, 3)]
+    slide.get_by_label("Method").select_option(index=0)
+    slide.get_by_role("slider").first.fill("3")
+    assert press(page, "PageDown") == [(6, 4)]
+    expect(slide.get_by_label("Method").locator("option:checked")).to_contain_text("plain")
+
+
+def test_a_reload_keeps_the_slide_and_the_frame(deck):
+    page = deck(5)
+    press(page, "PageDown", 2)
+    page.wait_for_url("**/task.html#/5/0/1")
+    page.reload()
+    page.wait_for_function(f"window.Reveal?.isReady() && ({WHERE})().join() === '5,2'")
+
+
+def test_the_speakers_view_shows_the_notes_and_drives_the_stepper(deck):
+    page = deck(1)
+    with page.expect_popup() as opened:
+        page.keyboard.press("s")
+    notes = opened.value.locator(".speaker-controls-notes")
+    expect(notes).to_contain_text("1.5 min, from minute 0 of 3.5", timeout=60_000)
+    expect(notes).to_contain_text("Ask the room.")
+    page.evaluate("Reveal.slide(4)")
+    expect(notes).not_to_contain_text("Ask the room.")
+    opened.value.wait_for_function("document.querySelector('#current-slide iframe')")
+    opened.value.frames[1].wait_for_function("Reveal.getIndices().h === 4")
+    opened.value.keyboard.press("PageDown")
+    page.wait_for_function(f"({WHERE})().join() === '5,1'")
+
+
+def test_cells_are_taken_in_part(deck):
+    page = deck(7)
+    assert page.locator(".present pre").all_text_contents() == ["print(1)\nprint(1 + 1)", "2"]
+    source = page.locator("section", has_text="Source").locator("pre").text_content()
+    assert source.startswith("def standardize") and "newton_steps" not in source
+
+
+def test_the_handout_has_a_page_to_a_slide_with_everything_revealed(browser, sample_site, tmp_path):
+    with browser.new_page() as page:
+        print_handout(page, sample_site / "slides/task.html", tmp_path / "task.pdf")
+    text = [" ".join(s.extract_text().split()) for s in PdfReader(tmp_path / "task.pdf").pages]
+    assert len(text) == 8
+    assert "third row" in text[2] and "It halves." in text[3] and "Later" in text[6]
+    assert "parabola" in text[4] and "Ask the room" not in text[0]
+
+
+def test_the_check_passes_good_slides_and_sees_each_kind_of_fault(deck):
+    def faults():
+        return "\n".join(f for slide in slide_faults(page) for f in slide if "no notes" not in f)
+
+    page = deck(1)
+    assert faults() == ""
+    page.add_style_tag(
+        content="""figure { max-height: 300px } .reason { font-size: 20px !important }
+            .vote { height: 1200px } .language-text { width: 2000px }"""
+    )
+    found = faults()
+    assert "(A figure): figure labels of" in found
+    assert "(A derivation): text of 20.0 px" in found
+    assert "(A vote): overflows downwards" in found
+    assert "(Code): overflows sideways" in found
+
+
+def test_each_fault_in_a_deck_fails_the_build_and_names_its_line(tmp_path):
+    faults = {
+        "{{ figure gone }}": "task.ipynb has no cells tagged name:gone. Its names are: line, run",
+        "{{ stepper line }}": "that cell shows no stepper",
+        "{{ output source gone }}": "but not gone",
+        "{{ output sum rows=9 }}": "only 2 rows",
+        "{{ stepper run stops=a }}": "write a list of numbers",
+        "{{ picture line }}": "cannot read {{ picture line }}",
+        "{{ figure nowhere/line }}": "no notebook or page named nowhere",
+        "[typo](../othr.md)": "../othr.md is not a page",
+        "[typo](../other.md#sum)": "has no heading #sum",
+        ":::{vote}": "a vote needs two or more choices",
+    }
+    files = {"slides/task.md": "\n\n".join(["# Faults", *faults]), "slides/stray.md": "# Stray"}
+    result = build(small_book(tmp_path, sample_pages() | files), tmp_path, {})
+    assert result.returncode != 0
+    complaints = result.stderr.splitlines()
+    for i, words in enumerate(faults.values()):
+        assert any(f"task.md:{2 * i + 3}:" in line and words in line for line in complaints), words
+    assert "a deck is named after its chapter" in result.stderr
+
+
+def test_without_npm_a_deck_scrolls_and_search_is_sphinxs_own(browser, tmp_path):
+    book = small_book(tmp_path, sample_pages())
+    (book / "node_modules").unlink()
+    (book / "package.json").unlink()
+    result = build(book, book, {})
+    assert result.returncode == 0, result.stderr
+    site = book / "_build/html"
+    with visit(browser, (site / "slides/task.html").as_uri(), viewport=PROJECTOR) as (page, faults):
+        expect(page.get_by_role("heading", name="A lecture")).to_be_in_viewport()
+        page.get_by_text("third row").scroll_into_view_if_needed()
+        expect(page.get_by_role("heading", name="A derivation")).to_be_visible()
+        page.goto(f"{(site / 'search.html').as_uri()}?q=filler")
+        expect(page.locator('#search-results a[href*="task.html"]')).to_be_visible()
+    assert faults == []
