@@ -27,6 +27,11 @@ def build_wheel(places: Places, site: Path) -> None:
     list(builder.build(directory=str((site / places.wheel).parent), versions=["standard"]))
 
 
+def files_of(app: Sphinx, page: str) -> list[str]:
+    source = Path(app.env.doc2path(page))
+    return data_files(json.loads(source.read_bytes())) if source.suffix == ".ipynb" else []
+
+
 def write_downloads(app: Sphinx, error: Exception | None) -> None:
     if error or app.builder.format != "html":
         return
@@ -43,7 +48,7 @@ def write_downloads(app: Sphinx, error: Exception | None) -> None:
         # As a script, because a page opened from the disk may load nothing else.
         call = f"saveDownload({json.dumps([source.name, text, SOME_SITE])});"
         (site / "_sources" / f"{source}.js").write_text(call, encoding="ascii")
-        for name in data_files(app.env.metadata[page]):
+        for name in files_of(app, page):
             target = site / source.parent / name
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(places.root / source.parent / name, target)
@@ -57,7 +62,7 @@ def list_downloads(
     if not menus:
         return
     folder = PurePosixPath(page).parent
-    files = {name: str(folder / name) for name in data_files(app.env.metadata[page])}
+    files = {name: str(folder / name) for name in files_of(app, page)}
     files["package (.whl)"] = Places(Path(app.srcdir)).wheel
     menus[0]["buttons"] += [
         {

@@ -39,7 +39,7 @@ def portable(path: PurePosixPath, places: Places) -> str:
         "id": "portable-set-up",
         "metadata": {"tags": ["portable"], "jupyter": {"source_hidden": True}, "cellView": "form"},
         "outputs": [],
-        "source": first_cell(code, path.parent, data_files(notebook["metadata"]), places),
+        "source": first_cell(code, path.parent, data_files(notebook), places),
     }
     notebook |= {"cells": [set_up, *cells], "nbformat_minor": 5}
     for number, cell in enumerate(notebook["cells"]):
@@ -48,9 +48,9 @@ def portable(path: PurePosixPath, places: Places) -> str:
     return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
 
 
-def data_files(metadata: dict[str, Any]) -> list[str]:
+def data_files(notebook: dict[str, Any]) -> list[str]:
     """The files that `mlcourse release` put beside an assignment."""
-    return metadata.get("mlcourse", {}).get("files", [])
+    return notebook["metadata"].get("mlcourse", {}).get("files", [])
 
 
 def _is_answer(cell: Cell) -> bool:
