@@ -19,12 +19,6 @@ class SeparationError(InputError):
     __module__ = "mlcourse"
 
 
-def refuse(problem: str | None) -> None:
-    """Raise an InputError if a check found a problem."""
-    if problem:
-        raise InputError(problem)
-
-
 def show(value: Any) -> str:
     """A value as its owner would type it, cut short if it is long."""
     text = repr(value.item() if isinstance(value, np.generic) else value)

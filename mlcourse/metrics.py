@@ -11,8 +11,8 @@ from ._inputs import (
     check_class_count,
     group_labels,
     marked_positive,
-    numeric_table,
     rest_of,
+    row_index,
     scored_classes,
     whole_number,
 )
@@ -100,9 +100,7 @@ def confusion_matrix(
     (1.0, 0.5)
     """
     guess = group_labels(predicted, None, name="predicted")
-    labelled = isinstance(predicted, pd.Series | pd.DataFrame)
-    rows = numeric_table(pd.Series(guess.codes, predicted.index) if labelled else guess.codes)
-    actual = group_labels(y, rows, name="y")
+    actual = group_labels(y, row_index(predicted), name="y")
     known, guessed = actual.classes.tolist(), guess.classes.tolist()
     check_class_count(len(known))
     unknown = [label for label in guessed if label not in known]

@@ -23,13 +23,14 @@ def standardize(X: Data, *, like: Data | None = None) -> pd.DataFrame:
     Examples
     --------
     >>> import mlcourse as ml
-    >>> train = [[1, 10], [2, 30], [3, 50]]
+    >>> import pandas as pd
+    >>> train = pd.DataFrame({"x1": [1, 2, 3], "x2": [10, 30, 50]})
     >>> ml.standardize(train)
         x1   x2
     0 -1.0 -1.0
     1  0.0  0.0
     2  1.0  1.0
-    >>> ml.standardize([[4, 20]], like=train)
+    >>> ml.standardize(pd.DataFrame({"x1": [4], "x2": [20]}), like=train)
         x1   x2
     0  2.0 -0.5
     """

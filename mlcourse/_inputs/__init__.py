@@ -1,53 +1,28 @@
 """The one door for a user's data: it is checked here, and leaves as arrays with their labels."""
 
-from ..arguments import one_of, real_number, whole_number
-from ..core import Codes, Matrix, Vector
-from ..messages import InputError, SeparationError
-from .outcomes import (
-    check_class_count,
-    mark_positive,
-    marked_positive,
-    rest_of,
-    scored_classes,
-    two_classes,
-)
-from .sparse import SparseTable, dense_or_sparse_table
-from .tables import (
-    Coding,
-    Data,
-    Labels,
-    Table,
-    class_labels,
-    design_table,
-    group_labels,
-    numeric_table,
-    numeric_vector,
-)
-
-__all__ = [
-    "Codes",
-    "Coding",
-    "Data",
-    "InputError",
-    "Labels",
-    "Matrix",
-    "SeparationError",
-    "SparseTable",
-    "Table",
-    "Vector",
-    "check_class_count",
-    "class_labels",
-    "dense_or_sparse_table",
-    "design_table",
-    "group_labels",
-    "mark_positive",
-    "marked_positive",
-    "numeric_table",
-    "numeric_vector",
-    "one_of",
-    "real_number",
-    "rest_of",
-    "scored_classes",
-    "two_classes",
-    "whole_number",
-]
+from ..arguments import one_of as one_of
+from ..arguments import real_number as real_number
+from ..arguments import whole_number as whole_number
+from ..core import Codes as Codes
+from ..core import Matrix as Matrix
+from ..core import Vector as Vector
+from ..messages import InputError as InputError
+from .outcomes import Labels as Labels
+from .outcomes import binary_labels as binary_labels
+from .outcomes import check_class_count as check_class_count
+from .outcomes import class_labels as class_labels
+from .outcomes import group_labels as group_labels
+from .outcomes import mark_positive as mark_positive
+from .outcomes import marked_positive as marked_positive
+from .outcomes import rest_of as rest_of
+from .outcomes import row_index as row_index
+from .outcomes import scored_classes as scored_classes
+from .outcomes import two_classes as two_classes
+from .sparse import SparseTable as SparseTable
+from .sparse import dense_or_sparse_table as dense_or_sparse_table
+from .tables import Coding as Coding
+from .tables import Data as Data
+from .tables import Table as Table
+from .tables import design_table as design_table
+from .tables import numeric_table as numeric_table
+from .tables import numeric_vector as numeric_vector

@@ -7,10 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ..arguments import is_real
-from ..messages import InputError, listing, refuse, show
-from .text_values import gap_marks, kind_problem, spelling_problem
-
-MAX_CATEGORIES = 1000  # in one column of a regression
+from ..messages import InputError, listing, show
+from .text_values import check_spelling, check_text
 
 
 def column_values(
@@ -29,14 +27,14 @@ def column_values(
                 f"{listing(known)}. Correct or drop those rows."
             )
         return np.array([*map(position.get, levels), np.nan])[codes], known
-    if not isinstance(column.dtype, pd.CategoricalDtype):
+    if not is_declared(column):
         if all(map(is_real, levels)):
             try:
                 return np.array([*levels, np.nan], dtype=float)[codes], None
             except OverflowError:
                 raise InputError(f"{subject} has values above 1e308. Change the units.") from None
-        counts = np.bincount(codes[codes >= 0])
-        refuse(kind_problem(name, levels, counts) or gap_marks(subject, levels, counts))
+        check_text(name, levels, np.count_nonzero(codes >= 0))
+        check_spelling(subject, levels)
     codes, categories = in_order(column, codes, levels)
     return np.where(codes < 0, np.nan, codes), categories
 
@@ -57,7 +55,7 @@ def in_order(
 ) -> tuple[np.ndarray, pd.Index]:
     """Renumber in a Categorical's own order, or else in sorted order."""
     keys: Any = levels
-    if isinstance(column.dtype, pd.CategoricalDtype):
+    if is_declared(column):
         rank = {level: k for k, level in enumerate(column.dtype.categories)}
         keys = [rank[level] for level in levels]
     elif not all(map(is_real, levels)):
@@ -67,16 +65,6 @@ def in_order(
     return np.append(np.argsort(order), -1)[codes], ordered
 
 
-def check_categories(column: Hashable, levels: pd.Index) -> None:
-    """Refuse categories that a regression cannot use."""
-    refuse(spelling_problem(f"Column {show(column)}", levels.tolist()))
-    if len(levels) == 1:
-        raise InputError(
-            f"Column {show(column)} is {listing(levels)} in every row, so it has no effect to "
-            f"estimate. Use X.drop(columns={show(column)})."
-        )
-    if len(levels) > MAX_CATEGORIES:
-        raise InputError(
-            f"Column {show(column)} has {len(levels):,} categories, and the limit is "
-            f"{MAX_CATEGORIES:,}. Merge the rare ones, or use X.drop(columns={show(column)})."
-        )
+def is_declared(column: pd.Series) -> bool:
+    """Whether a column is a Categorical, whose categories are taken as they stand."""
+    return isinstance(column.dtype, pd.CategoricalDtype)

@@ -4,24 +4,21 @@ import math
 import os
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from ..messages import InputError, counted, listing, show
-from .misreads import header_problem
-
-if TYPE_CHECKING:
-    from .tables import Table
+from .misreads import check_header
 
 MAX_CELLS = 200_000_000  # in a table made from a sparse matrix or from categories: 1.6 GB
 
 
 def shaped(X: Any, name: str, like: pd.Index | None) -> pd.DataFrame | np.ndarray:
     """Data as rows and columns. One dimension is a column, unless it is one row for `like`."""
-    data = _unpacked(X, name)
+    data = unpacked(X, name)
     if isinstance(data, pd.Series):
         if like is not None and _is_row(data, like):
             data = data.to_frame().T
@@ -44,13 +41,11 @@ def shaped(X: Any, name: str, like: pd.Index | None) -> pd.DataFrame | np.ndarra
     if isinstance(data, pd.DataFrame):
         if data.columns.nlevels > 1:
             data = data.set_axis([" ".join(map(str, key)).strip() for key in data.columns], axis=1)
-        repeated = (
-            [] if data.columns.is_unique else data.columns[data.columns.duplicated()].unique()
-        )
-        if repeated := [column for column in repeated if like is None or column in like]:
+        twice = data.columns[data.columns.duplicated()].unique()
+        if repeated := [column for column in twice if like is None or column in like]:
             raise InputError(
-                f"{name} has duplicate column names: {listing(repeated)}. Rename them, or keep "
-                f"the first of each with {name}.loc[:, ~{name}.columns.duplicated()]."
+                f"{name} has duplicate column names: {listing(repeated)}. Rename them, or drop all "
+                f"but the first of each with {name}.loc[:, ~{name}.columns.duplicated()]."
             )
     return data
 
@@ -68,61 +63,58 @@ def aligned(frame: pd.DataFrame, like: pd.Index, name: str) -> pd.DataFrame:
     )
     if nameless and not found.any() and frame.shape[1] == len(like):
         return frame.set_axis(like, axis=1)
-    cause = header_problem(frame, numeric_columns(frame)) if not found.any() else None
+    if not found.any():
+        check_header(frame, numeric_columns(frame))
     raise InputError(
         f"{name} lacks {counted((~found).sum(), 'column')} that the fit used: "
-        f"{listing(like[~found])}. Its columns are {listing(frame.columns)}. "
-        f"{cause or 'Add or rename them.'}"
+        f"{listing(like[~found])}. Its columns are {listing(frame.columns)}. Add or rename them."
     )
 
 
-def matched(y: Any, rows: "Table | None", name: str) -> pd.Series:
-    """One value for each row, in the rows' order."""
-    column = y if isinstance(y, pd.Series) else _unpacked(y, name)
+def matched(y: Any, index: pd.Index | None, name: str) -> pd.Series:
+    """One value for each row, in the order of the rows' index."""
+    column = y if isinstance(y, pd.Series) else unpacked(y, name)
     if column.ndim == 2 and column.shape[1] == 1:
         column = column.iloc[:, 0] if isinstance(column, pd.DataFrame) else column[:, 0]
     if column.ndim != 1 or not len(column):
         got = f"shape {column.shape}" if column.ndim else show(y)
         raise InputError(f"{name} must be one column, with a value for each row; got {got}.")
-    column = pd.Series(column, copy=False) if isinstance(column, np.ndarray) else column
-    if rows is None:
+    if not isinstance(y, pd.Series | pd.DataFrame):
+        column = pd.Series(column, copy=False).set_axis(positions(len(column)))
+    own = column.index
+    if index is None or own.equals(index):
         return column
-    index, own = rows.index, column.index
-    labelled = isinstance(y, pd.Series | pd.DataFrame)
+    labelled = not (_is_positions(own) or _is_positions(index))
     if len(own) != len(index):
-        mend = f"{name}.loc[X.index]" if labelled and rows.labelled else "the same rows of both"
+        mend = f"{name}.loc[X.index]" if labelled else "the same rows of both"
         raise InputError(
             f"{name} has {counted(len(own), 'value')} for {counted(len(index), 'row')} of data. "
             f"If rows were dropped from one of them, use {mend}."
         )
-    if not labelled or own.equals(index):
+    if not isinstance(y, pd.Series | pd.DataFrame):
         return column
     comparable = own.nlevels == index.nlevels and own.is_unique and index.is_unique
     order = own.get_indexer(index) if comparable else np.array([-1])
-    named = rows.labelled and not index.is_(row_numbers(len(index)))
-    if order.min() < 0 and not named:
-        return column  # labels such as a test set's say nothing about an array's rows
-    if order.min() < 0:
+    shuffled = order.min() >= 0
+    if labelled and not shuffled:
         raise InputError(
             f"The index of {name} ({listing(own, 3)}) does not match the data's one to one "
             f"({listing(index, 3)}). Take both from the same table, or pass {name}.to_numpy() if "
             "the rows are already in the same order."
         )
-    if named and not own.is_(row_numbers(len(own))):
-        return column.iloc[order]
-    # One side may have been shuffled alone, or both before the array was made: nothing tells.
-    raise InputError(
-        f"One of {name} and the data has a shuffled index ({listing(index if named else own, 3)}) "
-        "and the other comes from an array, so their rows could pair in two ways. Pass "
-        f"{name}.to_numpy() if they are in the same order now; if not, use sort_index() on the "
-        "shuffled one."
-    )
+    if shuffled and not labelled:
+        # One side may have been shuffled alone, or both before the array was made: nothing tells.
+        raise InputError(
+            f"One of {name} and the data has a shuffled index and the other comes from an array, "
+            f"so their rows could pair in two ways. Pass {name}.to_numpy() if they are in the "
+            "same order now; if not, use sort_index() on the shuffled one."
+        )
+    return column.iloc[order] if labelled else column
 
 
-@lru_cache(maxsize=256)
-def row_numbers(n: int) -> pd.Index:
-    """The index given to an array's rows. Results keep views of it, which `is_` recognises."""
-    return pd.RangeIndex(n)
+def positions(n: int) -> pd.Index:
+    """The index given to an array's rows. Its name tells a later call that these are no labels."""
+    return pd.RangeIndex(n, name="position")
 
 
 @lru_cache(maxsize=16)
@@ -133,10 +125,7 @@ def default_names(p: int) -> pd.Index:
 
 def numeric_columns(frame: pd.DataFrame) -> NDArray[np.bool_]:
     """Which columns have a type that holds real numbers."""
-    dtypes = frame.dtypes.to_numpy()
-    if all(dtype.kind in "biuf" for dtype in set(dtypes)):
-        return np.ones(len(dtypes), dtype=bool)
-    return np.array([dtype.kind in "biuf" for dtype in dtypes])
+    return np.array([dtype.kind in "biuf" for dtype in frame.dtypes.to_numpy()])
 
 
 def check_size(n: int, p: int, subject: str) -> None:
@@ -148,7 +137,7 @@ def check_size(n: int, p: int, subject: str) -> None:
         )
 
 
-def _unpacked(X: Any, name: str) -> pd.DataFrame | pd.Series | np.ndarray:
+def unpacked(X: Any, name: str) -> pd.DataFrame | pd.Series | np.ndarray:
     """Data of any kind as a pandas object if it has labels, and as an array if it has none."""
     if isinstance(X, pd.DataFrame | pd.Series):
         return X
@@ -181,6 +170,10 @@ def _unpacked(X: Any, name: str) -> pd.DataFrame | pd.Series | np.ndarray:
         return pd.DataFrame(array)
     # NumPy turns [1.5, "a"] into two strings; as objects, the number stays a number.
     return np.asarray(X, dtype=object) if array.dtype.kind in "US" else array
+
+
+def _is_positions(index: pd.Index) -> bool:
+    return index.name == "position" and index.equals(pd.RangeIndex(len(index)))
 
 
 def _is_row(series: pd.Series, like: pd.Index) -> bool:

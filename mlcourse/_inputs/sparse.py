@@ -7,7 +7,7 @@ import pandas as pd
 import scipy
 
 from ..messages import counted, listing
-from .layout import row_numbers
+from .layout import positions
 from .tables import Data, InputError, Table, numeric_table
 
 
@@ -52,7 +52,7 @@ def dense_or_sparse_table(
             f"{name} has missing or infinite values in {counted(len(rows), 'row')}, in the columns "
             f"{listing(header.columns[bad])}. Remove those rows or fill them: dropna or fillna."
         )
-    index = row_numbers(values.shape[0]).view() if index is None else index
+    index = positions(values.shape[0]) if index is None else index
     return SparseTable(values, index, header.columns)
 
 

@@ -1,4 +1,4 @@
-"""The one place where a user's data is checked and turned into arrays."""
+"""Check a table, and turn it into an array with its labels."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
@@ -7,25 +7,16 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from ..arguments import is_real
-from ..core import Codes, Matrix, Vector
-from ..messages import InputError, columns_have, counted, listing, refuse, show
-from .columns import check_categories, column_values, factorized, in_order
-from .layout import (
-    aligned,
-    check_size,
-    default_names,
-    matched,
-    numeric_columns,
-    row_numbers,
-    shaped,
-)
-from .misreads import gap_problem, header_problem
-from .text_values import gap_marks, spelling_problem
+from ..core import Matrix, Vector
+from ..messages import InputError, columns_have, counted, listing, show
+from .columns import column_values
+from .layout import aligned, check_size, default_names, matched, numeric_columns, positions, shaped
+from .misreads import check_gaps, check_header
 
 Data: TypeAlias = Any  # a DataFrame, a Series, an array or nested lists
 
 LARGEST, SMALLEST = 1e100, 1e-100  # beyond these, sums of squares overflow or vanish
+MAX_CATEGORIES = 1000  # in one column of a regression
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +24,6 @@ class Table:
     """Finite float64 values, n × p, with their labels.
 
     `values` is read-only and may be a view of the caller's data: copy what a result keeps.
-    `labelled` is false if the data came with no index, so that `index` only counts the rows.
     """
 
     values: Matrix
@@ -47,15 +37,6 @@ class Coding:
     """How a regression's columns become terms: the categories of each, or None for a number."""
 
     categories: dict[Hashable, pd.Index | None]
-
-
-@dataclass(frozen=True, eq=False)
-class Labels:
-    """A class for each row, as a position in `classes`, whose first entry is the baseline."""
-
-    codes: Codes
-    classes: pd.Index
-    name: Hashable
 
 
 def numeric_table(X: Data, *, like: pd.Index | None = None, name: str = "X") -> Table:
@@ -77,7 +58,7 @@ def design_table(X: Data, *, like: Coding | None = None) -> tuple[Table, Coding]
     if like is None:
         table, categories = _table(X, "X", None, {})
         for column, levels in categories.items():
-            check_categories(column, levels)
+            _check_categories(column, levels)
         like = Coding(dict.fromkeys(table.columns.tolist()) | categories)
         _check_finite(table, "X", spread=True)
     else:
@@ -101,52 +82,10 @@ def design_table(X: Data, *, like: Coding | None = None) -> tuple[Table, Coding]
     return table, like
 
 
-def class_labels(y: Data, rows: Table | None, *, ordered: bool = False, name: str = "y") -> Labels:
-    """Check an outcome's classes and match them to the rows. `ordered` demands a known order."""
-    column = matched(y, rows, name)
-    labels = group_labels(column, None, name=name)
-    classes, n = labels.classes, len(column)
-    declared = isinstance(column.dtype, pd.CategoricalDtype)
-    if len(classes) < 2:
-        raise InputError(
-            f"{name} has only one class, {listing(classes)}, and at least two are needed. "
-            "Check that it is the right column, and that no filter removed the other rows."
-        )
-    if not declared and classes.dtype.kind == "f" and len(classes) > max(20, n / 2):
-        raise InputError(
-            f"{name} has {len(classes):,} different values in {n:,} rows, such as "
-            f"{listing(classes[:3])}: it looks like a measurement, not classes. Group it "
-            f'with pd.cut, or use {name}.astype("category") if these really are classes.'
-        )
-    if ordered and not (column.dtype.ordered if declared else all(map(is_real, classes))):
-        raise InputError(
-            f"{name} has the labels {listing(classes)} but no order, and alphabetical order may "
-            f"be wrong. Make it an ordered Categorical: {name}.astype(pd.CategoricalDtype([...], "
-            "ordered=True)), listing the labels from lowest to highest."
-        )
-    return labels
-
-
-def group_labels(y: Data, rows: Table | None, *, name: str = "labels") -> Labels:
-    """Check labels such as clusters, of which there may be only one, and match them to the rows."""
-    column = matched(y, rows, name)
-    title = _title(column, name)
-    codes, levels = factorized(column, name)
-    infinite = [isinstance(level, float) and abs(level) == np.inf for level in levels]
-    if any(infinite) or codes.min() < 0:
-        gaps = np.append(np.where(infinite, np.inf, 0), np.nan)[codes]
-        refuse(gap_problem(gaps[:, None], column.index, pd.Index([title]), name))
-    if not all(map(is_real, levels)):
-        if not isinstance(column.dtype, pd.CategoricalDtype):
-            refuse(gap_marks(name, levels, np.bincount(codes)))
-        refuse(spelling_problem(name, levels))
-    return Labels(*in_order(column, codes, levels), title)
-
-
-def numeric_vector(y: Data, rows: Table | None, *, name: str = "y") -> Vector:
+def numeric_vector(y: Data, rows: Table, *, name: str = "y") -> Vector:
     """Check one number for each row, and match them to the rows."""
-    column = matched(y, rows, name)
-    title = _title(column, name)
+    column = matched(y, rows.index, name)
+    title = name if column.name is None else column.name
     values, levels = column_values(column, title)
     if levels is not None:
         raise InputError(f"{name} has categories, such as {listing(levels[:3])}; it needs numbers.")
@@ -160,7 +99,6 @@ def _table(
 ) -> tuple[Table, dict[Hashable, pd.Index]]:
     """The table with each category as its number and each gap as NaN; and those categories."""
     data = shaped(X, name, like)
-    labelled = isinstance(data, pd.DataFrame) and isinstance(X, pd.DataFrame | pd.Series)
     if isinstance(data, np.ndarray):
         n, p = data.shape
         if like is not None and p != len(like):
@@ -170,12 +108,14 @@ def _table(
             )
         columns = (default_names(p) if like is None else like).view()
         if data.dtype.kind in "biuf" and not known:
-            return Table(_read_only(data), row_numbers(n).view(), columns, labelled), {}
-        data = pd.DataFrame(data, row_numbers(n).view(), columns)
+            return Table(_read_only(data), positions(n), columns), {}
+        data = pd.DataFrame(data, positions(n), columns)
+    elif not isinstance(X, pd.DataFrame | pd.Series) and data.index.equals(positions(len(data))):
+        data = data.set_axis(positions(len(data)))  # a dict or a list has no row labels either
     frame = data if like is None else aligned(data, like, name)
     numeric = numeric_columns(frame)
     if like is None:
-        refuse(header_problem(frame, numeric))
+        check_header(frame, numeric)
     if known:
         numeric &= ~frame.columns.isin(list(known))
     categories = {}
@@ -191,7 +131,7 @@ def _table(
             values[:, j], levels = column_values(frame.iloc[:, j], column, known.get(column))
             if levels is not None:
                 categories[column] = levels
-    return Table(_read_only(values), frame.index.view(), frame.columns.view(), labelled), categories
+    return Table(_read_only(values), frame.index.view(), frame.columns.view()), categories
 
 
 def _check_finite(table: Table, name: str, *, spread: bool = False) -> None:
@@ -205,7 +145,7 @@ def _check_finite(table: Table, name: str, *, spread: bool = False) -> None:
     first = np.abs(values[:16]).max(axis=0)
     if 0 < squares < LARGEST**2 and not (spread and ((first > 0) & (first < SMALLEST)).any()):
         return
-    refuse(gap_problem(values, table.index, table.columns, name))
+    check_gaps(values, table.index, table.columns, name)
     sizes = np.abs(values).max(axis=0)
     extreme = (sizes > LARGEST) | (spread & (sizes > 0) & (sizes < SMALLEST))
     if extreme.any():
@@ -213,6 +153,20 @@ def _check_finite(table: Table, name: str, *, spread: bool = False) -> None:
             f"{columns_have(table.columns[extreme])} values of size {sizes[extreme][0]:.3g}, too "
             f"extreme to square: the limits are {SMALLEST:g} and {LARGEST:g}. Change the units, "
             "or take logarithms."
+        )
+
+
+def _check_categories(column: Hashable, levels: pd.Index) -> None:
+    """Refuse categories that a regression cannot use."""
+    if len(levels) == 1:
+        raise InputError(
+            f"Column {show(column)} is {listing(levels)} in every row, so it has no effect to "
+            f"estimate. Use X.drop(columns={show(column)})."
+        )
+    if len(levels) > MAX_CATEGORIES:
+        raise InputError(
+            f"Column {show(column)} has {len(levels):,} categories, and the limit is "
+            f"{MAX_CATEGORIES:,}. Merge the rare ones, or use X.drop(columns={show(column)})."
         )
 
 
@@ -233,10 +187,6 @@ def _treatment_coded(table: Table, categories: dict[Hashable, pd.Index]) -> Tabl
         else:
             values[:, start] = source
     return replace(table, values=_read_only(values), columns=pd.Index(terms, tupleize_cols=False))
-
-
-def _title(column: pd.Series, name: str) -> Hashable:
-    return name if column.name is None else column.name
 
 
 def _read_only(values: np.ndarray) -> Matrix:

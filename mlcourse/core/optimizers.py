@@ -122,8 +122,8 @@ def conjugate_gradient_steps(f: Objective, x: Vector) -> Iterator[Step]:
         alpha = line_search(f, x, d, alpha, flat=0.01)
         x = x + alpha * d
         g, g_old = f.gradient(x), g
-        mix = max(0, g @ (g - g_old) / (g_old @ g_old))  # Polak–Ribière
-        d = -g + mix * d
+        gamma = max(0, g @ (g - g_old) / (g_old @ g_old))  # Polak–Ribière
+        d = -g + gamma * d
         if g @ d >= 0:  # not downhill, so start afresh
             d = -g
 
@@ -149,9 +149,8 @@ def bfgs_steps(f: Objective, x: Vector) -> Iterator[Step]:
         g, g_old = f.gradient(x), g
         u = g - g_old  # the change in the gradient
         if s @ u > 0:  # f curves upwards along s: mend B so that B u = s
-            v = B @ u / (s @ u)
-            B = B - np.outer(s, v) - np.outer(v, s)
-            B = B + (1 + u @ v) * np.outer(s, s) / (s @ u)
+            V = np.eye(len(x)) - np.outer(u, s) / (s @ u)
+            B = V.T @ B @ V + np.outer(s, s) / (s @ u)
 
 
 def sgd_steps(
@@ -161,7 +160,7 @@ def sgd_steps(
     batches: int = 20,
     seed: int = 0,
 ) -> Iterator[Step]:
-    """Follow the gradient of one random batch at a time. A step is one pass.
+    """Follow the gradient of one random batch at a time. A step is one epoch.
 
     Examples
     --------
@@ -175,9 +174,9 @@ def sgd_steps(
     """
     rng = np.random.default_rng(seed)
     first_alpha = line_search(f, x, -f.gradient(x))
-    for t in count():
+    for epoch in count():
         yield Step(x, f.value(x))
-        alpha = first_alpha / (1 + t / 5)  # shrinks, to quieten the noise
+        alpha = first_alpha / (1 + epoch / 5)  # shrinks, to quieten the noise
         for rows in np.array_split(rng.permutation(f.n_rows), batches):
             g = batches * f.batch_gradient(x, rows)  # estimates ∇f
             x = x - alpha * g

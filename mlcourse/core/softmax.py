@@ -12,7 +12,8 @@ def linear_predictors(beta: Vector, X: Matrix) -> Matrix:
     """Return the scores η, with a column for each class."""
     p = X.shape[1]
     B = np.vstack([np.zeros(p), beta.reshape(-1, p)])  # β₁ = 0
-    return (B @ X.T).T
+    eta = B @ X.T  # ηₖ = βₖᵀx, a row for each class
+    return eta.T
 
 
 def softmax(eta: Matrix) -> Matrix:

@@ -11,11 +11,10 @@ from .._inputs import (
     Data,
     Labels,
     Table,
-    class_labels,
+    binary_labels,
     design_table,
     mark_positive,
     real_number,
-    two_classes,
 )
 from ..core.logistic import log_loss, log_loss_gradient, log_loss_hessian
 from ..core.logistic import softplus as softplus
@@ -46,7 +45,7 @@ def logistic_objective(
     """
     l2 = real_number(l2, "l2", low=0)
     table, _ = design_table(X)
-    labels = two_classes(class_labels(y, table), positive)
+    labels = binary_labels(y, table, positive)
     check_size(len(table.columns) + 1)
     return binary_objective(table.values, labels.codes, l2)
 
@@ -162,7 +161,7 @@ def fit_with_data(
 ) -> tuple[LogisticFit, Table, Labels]:
     """Fit without a warning, and return the checked data too."""
     table, coding = design_table(X)
-    labels = two_classes(class_labels(y, table), positive)
+    labels = binary_labels(y, table, positive)
     terms = pd.Index(["Intercept", *table.columns.tolist()])
     check_size(len(terms))
     design = standard_design(table, coding, labels.codes, l2, scale)

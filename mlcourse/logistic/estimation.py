@@ -109,9 +109,11 @@ def estimate(
         if not l2:
             check_separation(margins, design, y, term_of)
 
+    patience = 20 if method is damped_newton_steps else 200  # nearly always enough to finish
+
     def watched(f: Objective, x: Vector) -> Iterator[Step]:
         for t, step in enumerate(checked_steps(method, f, x)):
-            if t == 20:  # Newton's method has nearly always finished by now
+            if t == patience:
                 refuse_if_separated()
             yield step
 

@@ -1,4 +1,4 @@
-"""The promise that any table gives a finite result or an InputError."""
+"""Any table gives a finite result or an InputError. `test_good_tables.py` has the converse."""
 
 import json
 import warnings

@@ -1,6 +1,7 @@
 """Every kind of table that people bring, through every public function that takes one."""
 
 import inspect
+import pickle
 from functools import cache
 from io import StringIO
 
@@ -178,6 +179,16 @@ def test_results_from_an_array_do_not_pass_their_row_numbers_off_as_labels():
     fit = ml.fit_logistic(table, y)
     assert_refused(["shuffled"], ml.roc_curve, y, fit.predict_proba(array))
     assert_refused(["shuffled"], ml.confusion_matrix, y, fit.predict(array))
+
+
+@pytest.mark.parametrize("through", [lambda Z: Z, lambda Z: pickle.loads(pickle.dumps(Z))])
+def test_a_saved_result_from_an_array_pairs_as_the_array_would(through):
+    Z, y = through(ml.standardize(X.to_numpy())), Y.set_axis(3 * Y.index[::-1])
+    fit = ml.fit_logistic(Z, y)
+    assert_same(fit.coef, ml.fit_logistic(Z, y.to_numpy()).coef)
+    predicted = through(fit.predict(Z))
+    assert ml.confusion_matrix(y, predicted).accuracy == np.mean(y.to_numpy() == predicted)
+    assert_refused(["shuffled"], ml.fit_logistic, Z, Y[::-1])
 
 
 @each("f", OF_LABELS)

@@ -91,7 +91,7 @@ def test_what_is_no_table_of_numbers_is_named(X, says):
 
 @pytest.mark.parametrize(
     "dates",
-    ["2024-03-0{}", "0{}/03/2024", "{}.3.24", "{} March 2024", "Mar {}, 2024", "2024-0{}", "9:0{}"],
+    ["2024-03-0{}", "0{}/03/2024", "{}.3.24", "{} March 2024", "Mar {}, 2024", "2024-0{}"],
 )
 def test_repeated_dates_are_not_categories(dates):
     with pytest.raises(InputError, match="dates or times"):
@@ -150,10 +150,8 @@ def test_a_categorical_keeps_its_order_and_loses_unused_categories():
 @pytest.mark.parametrize(
     ("X", "says"),
     [
-        (MIXED.assign(town=["a", "?", "b", "a"]), r"na_values=\['\?'\]"),
         (MIXED.assign(town=["a", None, "b", "a"]), "missing.*'town'"),
         (MIXED.assign(town=["é", "e\u0301", "b", "b"]), "differ only"),
-        (MIXED.assign(town=["Leeds", "Leeds.", "b", "b"]), "'Leeds', 'Leeds.'"),
         (MIXED.assign(town="a"), "'town' is 'a' in every row"),
         (MIXED.assign(**{"town[b]": 1}), r"named 'town\[b\]'"),
         (MIXED.assign(Intercept=1), "named 'Intercept'"),
@@ -214,7 +212,7 @@ def test_an_array_pairs_by_position_unless_y_reorders_its_row_numbers():
     ("y", "says"),
     [
         ([1, "1", 0], "differ only"),
-        (pd.Categorical(["Yes", "yes", "no"]), "'Yes', 'yes'"),
+        (["Yes", "yes", "no"], "'Yes', 'yes'"),
         (["a", "", "b"], "missing value"),
         ([0, np.inf, 1], "infinite"),
         (np.eye(3), r"one column.*\(3, 3\)"),

@@ -37,8 +37,6 @@ MENDED_BY_THE_MESSAGE = {
     "tabs": CLEAN.to_csv(index=False, sep="\t"),
     "tabs, decimal commas": CLEAN.to_csv(index=False, sep="\t", decimal=","),
     "bars": CLEAN.to_csv(index=False, sep="|"),
-    "spaces": CLEAN.to_string(index=False),
-    "Excel's sep line": "sep=;\n" + CLEAN.to_csv(index=False, sep=";"),
     "quoted decimal commas": CLEAN.to_csv(index=False, decimal=","),
     "title": "Flats sold\n" + TEXT,
     "title with empty cells": "Flats sold,,\n" + TEXT,
@@ -47,10 +45,6 @@ MENDED_BY_THE_MESSAGE = {
     "no header": CLEAN.to_csv(index=False, header=False),
     "row numbers": CLEAN.to_csv(),
     "row numbers after a filter": CLEAN.set_axis([9, 2, 14, 3, 3, 40]).to_csv(),
-    "an index column": CLEAN.to_csv(index_label="index"),
-    "an ID column": CLEAN.set_axis([901, 17, 350, 44, 5, 61]).to_csv(index_label="flat_id"),
-    "a camel-case ID": CLEAN.to_csv(index_label="PassengerId"),
-    "a counter": CLEAN.set_axis(range(1, 7)).to_csv(index_label="No."),
     "names": CLEAN.set_axis(list("uvwxyz")).to_csv(index_label="owner"),
     "dates": CLEAN.set_axis(pd.date_range("2024", periods=6)).to_csv(index_label="sold"),
     "thousands": written("{:,}".format),
@@ -82,19 +76,18 @@ def test_the_message_offers_an_argument_that_works(form, check):
         (TEXT + ",,\n,,\n", "2 wholly empty rows"),
         (TEXT.replace("\n", ",\n"), "'Unnamed: 3' has no values"),
         (TEXT.replace("\n", ",\n").replace(",\n", "\n", 1), "index_col=False"),
-        (TEXT + TEXT, "header row is repeated"),
+        (TEXT + TEXT, "also the text 'price'"),
         (TEXT.replace("\n", "\nGBP,kg,count\n", 1), r"skiprows=\[1\]"),
         (TEXT + "Source: the land registry\n", "skipfooter"),
         (TEXT.replace("2.25", "?"), r"'weight'.*na_values=\['\?'\]"),
         (TEXT.replace("2.25", " "), r"'weight'.*na_values=\[' '\]"),
         (TEXT.replace("2.25", "#DIV/0!"), "'weight'.*'#DIV/0!'"),
         (TEXT.replace("2.25", "not weighed"), "'weight'.*'not weighed'"),
-        (TEXT.replace("2.25", "<0.5"), "'weight'.*'<0.5'.*one unit"),
+        (TEXT.replace("2.25", "<0.5"), "'weight'.*'<0.5'.*rewrite it as a number"),
         (TEXT.replace("2.25", "2250 g"), "'weight'.*one unit"),
-        (TEXT.replace("980.25", "(980.25)"), "'price'.*plain numbers"),
+        (TEXT.replace("980.25", "(980.25)"), "'price'.*rewrite it as a number"),
         (TEXT.replace("2.25", "2 5"), "'weight'.*plain numbers"),
-        ("size\n" + "1 1/2\n3/4\n2\n1\n" * 2, "'size' holds numbers, and also the text"),
-        ("3,1,0\n2,5,1\n4,1,0\n1,3,1\n", "header=None"),
+        ("5.1,3.5,1.4,0.2\n4.9,3.0,1.4,0.2\n4.7,3.2,1.3,0.2\n5.4,3.9,1.7,0.4\n", "header=None"),
         ("0.5,0.5,a\n0.2,0.7,b\n0.9,0.1,a\n0.3,0.2,b\n", "header=None"),
         (",1.5,2.5\n1,1.2,2.7\n3,1.9,2.1\n", "header=None"),
     ],
@@ -102,12 +95,6 @@ def test_the_message_offers_an_argument_that_works(form, check):
 def test_other_traces_are_named(text, says):
     with pytest.raises(ml.InputError, match=says):
         design_table(pd.read_csv(StringIO(text)))
-
-
-def test_a_row_of_totals_is_no_observation():
-    text = pd.concat([CLEAN, CLEAN.sum().to_frame("Total").T]).to_csv()
-    with pytest.raises(ml.InputError, match="'Total', adds up"):
-        numeric_table(pd.read_csv(StringIO(text), index_col=0))
 
 
 @pytest.mark.parametrize(

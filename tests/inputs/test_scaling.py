@@ -29,3 +29,10 @@ def test_means_far_from_zero_are_correctly_rounded():
 def test_a_constant_column_is_named(constant):
     with pytest.raises(ml.InputError, match="Column 'dose' has the same value"):
         ml.standardize(pd.DataFrame({"age": [1, 2, 4], "dose": constant}))
+
+
+def test_new_rows_take_another_tables_scale_and_columns():
+    X = ml.datasets.load_usarrests()
+    train, row = X.iloc[:40], X.iloc[[45]]
+    found = ml.standardize(row.iloc[:, ::-1].assign(note="extra"), like=train)
+    pd.testing.assert_frame_equal(found, (row - train.mean()) / train.std())

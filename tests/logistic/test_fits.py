@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from scipy.optimize import brentq
 
 import mlcourse as ml
+from mlcourse.logistic.likelihood import is_separated
 
 FITS = [ml.fit_logistic, ml.fit_multinomial, ml.fit_ordinal]
 each_fit = pytest.mark.parametrize("fit", FITS)
@@ -147,7 +148,9 @@ def test_one_column_separates_exactly_when_the_ranges_do_not_cross(rows):
     elif x[y == 0].max() <= x[y == 1].min() or x[y == 1].max() <= x[y == 0].min():
         with pytest.raises(ml.SeparationError):
             ml.fit_logistic(x, y)
+        assert is_separated(x, y)
     else:
+        assert not is_separated(x, y)
         assert ml.fit_logistic(x, y).converged
 
 
@@ -297,6 +300,18 @@ def test_the_positive_class_and_the_threshold():
         ml.fit_logistic(x, y, positive="Yes")
     with pytest.raises(ml.InputError, match=r"'a', 'b', 'c'.*positive"):
         ml.fit_logistic(x, list("abca"))
+
+
+def test_everything_printed_says_whose_odds_it_gives():
+    x, y = range(9), ["case", "case", "control"] * 3
+    for positive, says in (None, "control against case"), ("case", "case against control"):
+        fit = ml.fit_logistic(x, y, positive=positive)
+        for shown in fit, fit.summary(), fit.summary().round(2), fit.odds_ratios():
+            assert says in repr(shown)
+        assert says in fit.summary().to_html()
+    y = pd.Categorical.from_codes([0, 1, 2] * 3, ["low", "mid", "high"], ordered=True)
+    for fit, says in (ml.fit_multinomial, "against low"), (ml.fit_ordinal, "low up to high"):
+        assert says in repr(fit(x, y)) and says in repr(fit(x, y, l2=1).summary())
 
 
 def test_sigmoid_and_logit():

@@ -1,5 +1,7 @@
 """The metrics agree with scikit-learn, and the plots draw them."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -59,6 +61,25 @@ def test_metrics_follow_the_class_that_a_fit_models():
     fit = ml.fit_logistic(x, y, positive="a")
     assert ml.confusion_matrix(y, fit.predict(x)).counts.values.tolist() == [[4, 1], [1, 2]]
     assert ml.roc_curve(y, fit.predict_proba(x)).auc == pytest.approx(14 / 15)
+
+
+@pytest.mark.parametrize("kind", [None, "category"])
+@pytest.mark.parametrize(
+    "classes", [("default", "paid"), ("paid", "default"), (0, 1), (False, True)]
+)
+def test_metrics_follow_a_fit_of_either_of_two_classes(classes, kind):
+    positive, is_positive = classes[0], np.array([1, 0, 1, 1, 0, 0, 0, 1, 0, 0]) == 1
+    x, y = pd.Series(range(10)), pd.Series(np.where(is_positive, *classes), dtype=kind)
+    fit = ml.fit_logistic(x, y, positive=positive)
+    predicted, pi = pickle.loads(pickle.dumps([fit.predict(x)[::-1], fit.predict_proba(x)]))
+    confusion = ml.confusion_matrix(y, predicted)
+    assert confusion.sensitivity == metrics.recall_score(is_positive, pi >= 0.5)
+    assert f"positive class is {positive}" in repr(confusion)
+    assert (
+        ml.confusion_matrix(y, predicted, positive=classes[1]).sensitivity == confusion.specificity
+    )
+    assert ml.roc_curve(y, pi).auc == pytest.approx(metrics.roc_auc_score(is_positive, pi))
+    assert ml.calibration(y, pi).brier == pytest.approx(np.mean((is_positive - pi) ** 2))
 
 
 def test_rows_are_matched_by_label():

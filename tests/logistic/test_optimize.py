@@ -1,6 +1,7 @@
 """The methods reach minima, and `minimize` tells the truth when they do not."""
 
 import math
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -212,3 +213,26 @@ def test_sgd_is_seeded():
     f = ml.logistic_objective([0, 1, 2, 3], [0, 1, 0, 1])
     a, b, c = (list(islice(ml.sgd_steps(f, np.zeros(2), seed=s), 4))[-1].value for s in (0, 0, 1))
     assert a == b != c
+
+
+@pytest.mark.parametrize("method", FIRST_ORDER)
+def test_a_method_that_needs_no_hessian_is_judged_by_one_at_its_end(problem, method):
+    X, y = problem
+    f, asked = ml.logistic_objective(ml.standardize(X), y), []
+    counting = replace(f, hessian=lambda x: asked.append(x) or f.hessian(x))
+    result = ml.minimize(counting, np.zeros(X.shape[1] + 1), method=method)
+    assert result.converged
+    assert np.array_equal(asked, [result.x])
+
+
+def test_a_run_that_fails_forms_one_hessian_too(problem):
+    f, asked = ml.logistic_objective(*problem), []
+    counting = replace(f, hessian=lambda x: asked.append(x) or f.hessian(x))
+    for method in ml.sgd_steps, ml.gradient_descent_steps:
+        failure(counting, np.zeros(problem[0].shape[1] + 1), method=method, max_steps=50)
+    assert len(asked) == 2
+
+
+def test_the_line_search_goes_nowhere_if_nothing_is_lower():
+    uphill = ml.Objective(lambda x: x @ x, lambda x: -2 * x - 1)
+    assert ml.line_search(uphill, np.zeros(1), np.ones(1)) < 1e-300

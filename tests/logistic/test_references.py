@@ -4,13 +4,15 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from scipy.stats import chi2
+from sklearn.datasets import load_breast_cancer
 from sklearn.linear_model import LogisticRegression
 from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 import mlcourse as ml
 from mlcourse.core import logistic, ordinal
-from mlcourse.logistic.likelihood import summed
+from mlcourse.logistic.likelihood import softmax_objective, summed
 from mlcourse.logistic.multinomial import CAREFUL, PLAIN
+from mlcourse.logistic.rounding import mirrored
 from tests.r_cases import assert_matches, each_case, load
 
 BINARY = logistic.log_loss, logistic.log_loss_gradient, logistic.log_loss_hessian
@@ -106,6 +108,56 @@ def test_penalised_against_scikit_learn(l2, n, p):
     assert_matches(ml.fit_multinomial(X, y, l2=l2).coef[1], expected, 1e-6)
     ordinal = ml.fit_ordinal(X, y, l2=l2)
     assert_matches(np.append(-ordinal.thresholds, ordinal.coef), expected, 1e-6)
+
+
+@pytest.mark.parametrize("classes", [3, 7])
+@pytest.mark.parametrize("l2", [0.01, 1, 100])
+def test_a_penalised_multinomial_is_scikit_learns_whatever_the_baseline(classes, l2):
+    X, y = random_problem(0, classes)
+    peer = LogisticRegression(C=1 / l2, solver="newton-cholesky", tol=1e-13).fit(X, y)
+    for shift in range(3):
+        found = ml.fit_multinomial(X, (y + shift) % classes, l2=l2).predict_proba(X)
+        assert_matches(np.roll(found, -shift, axis=1), peer.predict_proba(X), 1e-7)
+
+
+@pytest.mark.parametrize(
+    ("fit", "classes"), [(ml.fit_logistic, 2), (ml.fit_multinomial, 3), (ml.fit_ordinal, 3)]
+)
+def test_scale_is_a_fit_to_standardised_columns_in_the_callers_units(fit, classes):
+    X, y = random_problem(0, classes)
+    X = X * [1e-6, 1, 50, 1e6] + 3
+    train, test = X[:200], X[200:]
+    scaled, by_hand = (
+        fit(train, y[:200], l2=20, scale=True),
+        fit(ml.standardize(train), y[:200], l2=20),
+    )
+    expected = by_hand.predict_proba(ml.standardize(test, like=train))
+    assert_matches(scaled.predict_proba(test), expected, 1e-8)
+    assert_matches(scaled.coef[-4:].T * train.std(axis=0, ddof=1), by_hand.coef[-4:].T, 1e-7)
+    with pytest.raises(ml.InputError, match="'x5' has the same value"):
+        fit(np.column_stack([X, np.full(300, 0.1)]), y, l2=1, scale=True)
+
+
+def test_a_scaled_fit_predicts_raw_test_rows():
+    X, y = load_breast_cancer(return_X_y=True)
+    fit = ml.fit_logistic(X[::2], y[::2], l2=1, scale=True)
+    assert ml.confusion_matrix(y[1::2], fit.predict(X[1::2])).accuracy > 0.95
+
+
+def test_the_guards_against_rounding_equal_the_plain_formulas():
+    X, y = random_problem(0, 4)
+    beta = np.linspace(-1, 1, 12)
+    for plain, careful in zip(PLAIN, CAREFUL, strict=True):
+        assert_matches(careful(beta, X, y), plain(beta, X, y), 1e-10)
+    for plain in BINARY:
+        assert_matches(mirrored(plain)(beta[:4], X, y % 2), plain(beta[:4], X, y % 2), 1e-10)
+
+
+@pytest.mark.parametrize("l2", [0, 5])
+def test_the_softmax_objective_of_the_scenes_is_that_of_the_fit(l2):
+    X, y = random_problem(0, 4)
+    found = ml.minimize(softmax_objective(X, y, l2), np.zeros(15)).x
+    assert_matches(found.reshape(3, 5).T, ml.fit_multinomial(X, y, l2=l2).coef, 1e-8)
 
 
 @pytest.mark.parametrize(
