@@ -1,0 +1,63 @@
+"""The chapters' "Write it yourself" exercises, which run alike in Jupyter and on the site.
+
+Each Part's file maps its checks to their pictures in ``EXERCISES``. Both take the reader's
+functions, and a check's name is its exercise's.
+"""
+
+import inspect
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+
+from ...widgets.scene import Scene
+from ..probing import Answer
+from ..verdicts import judge
+from . import clustering, logistic, pca
+from .time_limit import EndlessLoop, time_limit
+
+TITLE = "What your code does"
+EXERCISES: dict[str, tuple[Callable[..., None], Callable[..., Scene] | None]] = {
+    check.__name__: (check, picture)
+    for part in (logistic, pca, clustering)
+    for check, picture in part.EXERCISES.items()
+}
+
+
+def attempt(name: str, *functions: Answer) -> None:
+    """Try your answer to a chapter's exercise: print the verdict, and show what the code does.
+
+    An error in the answer is reported, not raised, and an endless loop is stopped.
+
+    Examples
+    --------
+    >>> from mlcourse.classroom import attempt
+    >>> attempt("sigmoid", lambda z: ...)
+    ✗ sigmoid: not attempted (the function returns nothing).
+    """
+    from IPython.display import display
+
+    from ...widgets.stepper import Stepper
+
+    text, scene = outcome(name, *functions)
+    print(text)
+    if scene:
+        display(Stepper(TITLE, lambda: scene))
+
+
+def outcome(name: str, *functions: Answer) -> tuple[str, Scene | None]:
+    """Return the verdict, which begins with ✓ or ✗, and the picture if one can be drawn."""
+    if name not in EXERCISES:
+        return f"✗ There is no exercise called {name!r}. There are: {', '.join(EXERCISES)}.", None
+    check, picture = EXERCISES[name]
+    files = {inspect.getfile(function) for function in functions if inspect.isfunction(function)}
+    try:
+        with time_limit(files):
+            sign, sentence = judge(check, *functions)
+    except EndlessLoop as loop:
+        return f"✗ {name}: {loop}", None
+    scene = None
+    if picture and sign != "○":  # of a wrong answer too, unless it is too wrong to draw
+        quietly = warnings.catch_warnings(action="ignore")
+        with suppress(Exception, EndlessLoop), quietly, time_limit(files):
+            scene = picture(*functions)
+    return f"{'✓' if sign == '✓' else '✗'} {name}: {sentence}", scene

@@ -1,0 +1,3 @@
+"""Checks and pictures for the exercises of Part III, on clustering."""
+
+EXERCISES: dict = {}

@@ -1,0 +1,3 @@
+"""Checks and pictures for the exercises of Part II, on principal components."""
+
+EXERCISES: dict = {}
