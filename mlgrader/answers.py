@@ -1,27 +1,33 @@
 """Find a student's answers, whatever has happened to the notebook round them."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
 from mlgrader.assignment import Assignment, grade_id
 from mlgrader.errors import Unreadable
-from mlgrader.helpers import bound_names
 from mlgrader.notebooks import Cell, read_cells
+from mlgrader.signs import adds_words, defined_names, fingerprint, is_similar
 
 
 @dataclass(frozen=True)
 class Work:
-    """What is the student's own, by the place of a cell in the assignment.
+    """A student's cells, in their order, and the `places` of those that are the assignment's.
 
     `answers` holds the answer cells that were changed. `added[i]` holds the other cells of
     theirs that follow cell i, and `added[-1]` those at the very top.
     """
 
+    cells: list[Cell]
+    places: dict[Cell, int]
     answers: dict[int, Cell]
     added: dict[int, list[Cell]]
+
+    @property
+    def touched(self) -> bool:
+        return bool(self.answers or self.added)
 
     def between(self, first: int, last: int) -> list[Cell]:
         """The answers from one place to another, with the added cells among and beside them."""
@@ -33,45 +39,62 @@ class Work:
 
 
 def find_work(content: bytes, assignment: Assignment) -> Work:
-    """Pair the student's cells with the assignment's, and keep those that differ."""
+    """Pair the student's cells with the assignment's, and see which are their own."""
     cells, blank = read_cells(content), assignment.blank.cells
-    _require_same_assignment(cells, assignment)
-    places = _pair(cells, blank)
-    given = {(cell.cell_type == "code", cell.source) for cell in blank}
+    given = {c for c in cells if c.is_portable or fingerprint(c.source) in assignment.wordings}
+    _require_same_assignment(cells, given, assignment)
+    places = _pair(cells, given, blank)
     answers, added, place = {}, defaultdict(list), -1
     for cell in cells:
         place = places.get(cell, place)
-        if (cell.is_code, cell.source) in given:
+        if cell in given:
             continue
-        if cell in places and is_solution(blank[place]):
-            answers[place] = cell
-        else:
+        if cell not in places:
             added[place].append(cell)
-    return Work(answers, dict(added))
+        elif is_solution(blank[place]):
+            answers[place] = cell
+        elif adds_words(cell.source, blank[place].source):
+            added[place].append(cell if cell.is_code else _without(cell, blank[place].source))
+    return Work(cells, places, answers, dict(added))
 
 
-def _require_same_assignment(cells: list[Cell], assignment: Assignment) -> None:
+def _without(cell: Cell, question: str) -> Cell:
+    """What was typed into a question's own cell."""
+    ours = set(map(fingerprint, filter(None, question.splitlines())))
+    lines = (line for line in cell.source.splitlines() if fingerprint(line) not in ours)
+    return replace(cell, source="\n".join(lines).strip())
+
+
+def _require_same_assignment(cells: list[Cell], given: set[Cell], assignment: Assignment) -> None:
     """It must keep a quarter of the given cells, or define half of the names asked for."""
-    given = [cell.source for cell in assignment.blank.cells if not is_solution(cell)]
-    sources = {cell.source for cell in cells}
-    if 4 * sum(source in sources for source in given) > len(given):
-        return
     asked = [cell for cell in assignment.blank.cells if is_solution(cell)]
-    names = set().union(*(bound_names(cell.source) for cell in asked if cell.cell_type == "code"))
-    defined = set().union(*(bound_names(cell.source) for cell in cells if cell.is_code))
+    kept = {cell.source for cell in given if not cell.is_portable}
+    kept -= {cell.source for cell in asked}
+    if 4 * len(kept) > len(assignment.blank.cells) - len(asked):
+        return
+    names = set().union(*(defined_names(cell.source) for cell in asked if cell.cell_type == "code"))
+    defined = set().union(*(defined_names(cell.source) for cell in cells if cell.is_code))
     tags = {cell.grade_id for cell in cells}
     tagged = not names and all(grade_id(cell) in tags for cell in asked)
     if not (tagged or (names and 2 * len(names & defined) >= len(names))):
         raise Unreadable(f"is not the assignment {assignment.name!r}")
 
 
-def _pair(cells: list[Cell], blank: list[NotebookNode]) -> dict[Cell, int]:
-    """Try the surest sign first: nbgrader's id, the text, Jupyter's id, then what it defines."""
+def _pair(cells: list[Cell], given: set[Cell], blank: list[NotebookNode]) -> dict[Cell, int]:
+    """Try the surest sign first: nbgrader's id, the text, Jupyter's id, then mere likeness."""
     places: dict[Cell, int] = {}
-    defines = {cell: bound_names(cell.source) for cell in cells if cell.is_code}
+    defines = {cell: defined_names(cell.source) if cell.is_code else set() for cell in cells}
+    asks = {ours.source: defined_names(ours.source) for ours in blank}
+    stubs = {ours.source for ours in blank if is_solution(ours)}
 
     def same_names(cell: Cell, ours: NotebookNode) -> bool:
-        return is_solution(ours) and cell.is_code and bool(defines[cell] & bound_names(ours.source))
+        return is_solution(ours) and bool(defines[cell] & asks[ours.source])
+
+    def reworded(cell: Cell, ours: NotebookNode) -> bool:
+        return not is_solution(ours) and is_similar(cell.source, ours.source)
+
+    def in_its_place(cell: Cell, ours: NotebookNode) -> bool:
+        return is_solution(ours) and (cell not in given or cell.source in stubs)
 
     for matches, anywhere in (
         (lambda cell, ours: cell.grade_id and cell.grade_id == grade_id(ours), True),
@@ -79,7 +102,8 @@ def _pair(cells: list[Cell], blank: list[NotebookNode]) -> dict[Cell, int]:
         (lambda cell, ours: cell.id == ours.get("id"), True),
         (same_names, False),
         (same_names, True),
-        (lambda cell, ours: is_solution(ours), False),
+        (reworded, False),
+        (in_its_place, False),
     ):
         for place in sorted(set(range(len(blank))) - set(places.values())):
             ours = blank[place]
@@ -91,7 +115,7 @@ def _pair(cells: list[Cell], blank: list[NotebookNode]) -> dict[Cell, int]:
                 and matches(cell, ours)
             )
             # Of a cell and its duplicate, take the one that has been filled in.
-            if best := min(found, key=lambda cell: cell.source == ours.source, default=None):
+            if best := min(found, key=given.__contains__, default=None):
                 places[best] = place
     return places
 

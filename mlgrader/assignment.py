@@ -6,6 +6,7 @@ import shutil
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 import nbformat
@@ -14,6 +15,7 @@ from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearSolut
 from nbgrader.utils import is_grade, is_solution, is_task
 
 from mlgrader.errors import ClassroomError
+from mlgrader.signs import fingerprint
 
 SOURCES = Path("assignments/source")
 PAGES = Path("book/assignments")
@@ -43,6 +45,7 @@ class Assignment:
     name: str
     folder: Path
     source: NotebookNode
+    graded_before: frozenset[str] = frozenset()  # `wordings` of the versions in a grading folder
 
     @cached_property
     def blank(self) -> NotebookNode:
@@ -62,7 +65,22 @@ class Assignment:
                 if f"attachment:{picture}" not in cell.source:
                     del cell.attachments[picture]
         notebook.metadata.pop("widgets", None)
+        notebook.metadata.pop("mlcourse", None)
         return notebook
+
+    @cached_property
+    def wordings(self) -> frozenset[str]:
+        """Fingerprints of all the cells that students are given, or once were."""
+        released = self.source.metadata.get("mlcourse", {}).get("released", "").split()
+        given = (fingerprint(cell.source) for cell in self.blank.cells)
+        return self.graded_before.union(released, given)
+
+    @cached_property
+    def spans(self) -> dict[str, range]:
+        """For each question, the places from just after the previous one to its own."""
+        cells = self.source.cells
+        ends = [place + 1 for place, cell in enumerate(cells) if is_grade(cell)]
+        return {grade_id(cells[end - 1]): range(start, end) for start, end in pairwise([0, *ends])}
 
     @cached_property
     def points(self) -> dict[str, float]:

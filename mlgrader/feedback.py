@@ -1,18 +1,17 @@
-"""One self-contained page for each student. It is built from the released notebook alone."""
+"""A student's feedback, as a page or as a notebook. It holds no solution and no hidden test."""
 
 import re
-from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
 from html import escape
-from typing import Any
 
-from nbgrader.utils import is_grade, is_solution
+from nbformat import NotebookNode, v4
 
-from mlgrader.answers import Work
-from mlgrader.assignment import Assignment, grade_id, is_test, is_written
-from mlgrader.execution import CRASHED, FAILED, PASSED, TIMED_OUT, Run
-from mlgrader.gradebook import Marks
-from mlgrader.notebooks import Output, clean_output
-from mlgrader.records import Folder, Record
+from mlgrader import rendering
+from mlgrader.marks import Mark, score_of
+from mlgrader.paper import Question
+from mlgrader.records import Part, Record
+from mlgrader.runner.protocol import CRASHED, FAILED, PASSED, TIMED_OUT
 
 VERDICTS = {
     PASSED: "The tests passed.",
@@ -20,112 +19,110 @@ VERDICTS = {
     TIMED_OUT: "This ran out of time. Look for a loop that never ends.",
     CRASHED: "This ended Python, or went past the limit on memory or processes.",
 }
-HEADING = re.compile(r"^##+ (.+?)(?: \([\d +.]+ \w+\))?$", re.MULTILINE)  # less "(4 + 2 marks)"
-HEAD = """<!doctype html>
-<html lang="en"><meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy"
- content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
-<style>
-:root { color-scheme: light dark; font: 1rem/1.5 system-ui, sans-serif }
-body { max-width: 48rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
-h2 { font-size: 1.15rem; margin-top: 2rem; border-top: 1px solid #8886; padding-top: 1rem }
-h2 small { float: right; margin-left: 1rem; font: inherit } td + td { white-space: nowrap }
-table { border-collapse: collapse }
-th, td { padding: .2rem 2rem .2rem 0; border-bottom: 1px solid #8886; text-align: left }
-pre, blockquote { white-space: pre-wrap; margin: .5rem 0; padding: .5rem .75rem }
-pre { font-size: .85rem } .answer { background: #8882 }
-.prose { font: inherit } .output { border-left: 3px solid #8886 }
-blockquote { border-left: 3px solid #0072b2 }
-</style>
-"""
+ELSEWHERE = "Found elsewhere in the notebook:"
 
 
-def shown_cells(work: Work, run: Run, assignment: Assignment) -> list[dict[str, Any]]:
-    """The answers and checks, with only the outputs made before any hidden test was sent."""
-    cells, titles = [], _titles(assignment)
-    for place, cell in enumerate(assignment.blank.cells):
-        if is_solution(cell) or is_test(cell):
-            answer = work.answers.get(place)
-            written = is_written(cell) and cell.cell_type != "code"
-            own = work.between(place, place) if written else [answer] if answer else []
-            pasted = clean_output("", [png for part in own for png in part.saved["figures"]])
-            text = "\n\n".join(part.source for part in own) or "(no answer)"
-            cells.append(
-                {
-                    "name": grade_id(cell),
-                    "title": titles.get(grade_id(cell), ""),
-                    "answer": "" if is_test(cell) else text,
-                    "kind": "prose" if written else "code",
-                    "output": run.shown[place].output if place in run.shown else pasted,
-                }
-            )
-    return cells
+@dataclass(frozen=True)
+class Section:
+    """One question: the student's work, and then what is said about it, in Markdown."""
+
+    question: Question
+    score: float | None
+    parts: list[Part]
+    remarks: list[str]
+
+    @property
+    def marks(self) -> str:
+        if self.score is None:
+            return "not marked yet"
+        return f"{self.score:g} / {self.question.points:g}"
 
 
-def _titles(assignment: Assignment) -> dict[str, str]:
-    """What a student calls each question: the heading above it, and its ID if they share one."""
-    headings, heading = {}, ""
-    for cell in assignment.blank.cells:
-        if cell.cell_type == "markdown" and (found := HEADING.findall(cell.source)):
-            heading = found[-1]
-        if is_grade(cell):
-            headings[grade_id(cell)] = heading
-    uses = Counter(headings.values())
-    return {
-        name: f"{heading} ({name})" if heading and uses[heading] > 1 else heading or name
-        for name, heading in headings.items()
-    }
+def sections(
+    record: Record, marks: dict[str, Mark], paper: dict[str, Question], *, scheme: bool = False
+) -> list[Section]:
+    """With `scheme`, the remarks include the lines of the mark scheme that were earned."""
+    found = []
+    for name, question in paper.items():
+        answer, mark = record.answers[name], marks.get(name, Mark())
+        score, remarks = score_of(answer, mark), []
+        if answer["outcome"]:
+            remarks.append(VERDICTS[answer["outcome"]])
+            if score not in (None, answer["auto"]):
+                remarks.append("A marker has looked at this, and changed the tests' mark.")
+        if scheme and mark.ticks and score is not None:
+            lines = (f"- {line} (+{points:g})" for line, points in mark.ticks.items())
+            remarks.append("\n".join(["**You earned marks for:**\n", *lines]))
+        if mark.comment.strip():
+            remarks.append(f"**Comment:**\n\n{mark.comment}")
+        found.append(Section(question, score, answer["parts"], remarks))
+    return found
 
 
-def feedback_page(record: Record, marks: Marks, folder: Folder) -> str:
-    """The page of a graded student: a table of marks, then their work question by question."""
-
-    def mark(name: str) -> str:
-        score = marks.scores[name]
-        return "not marked yet" if score is None else f"{score:g} / {folder.points[name]:g}"
-
-    titles = {cell["name"]: escape(cell["title"]) for cell in record.shown}
-    total = sum(marks.scores[name] or 0 for name in folder.points)
-    so_far = " so far" if any(marks.scores[name] is None for name in folder.points) else ""
-    page = [
-        _heading(record, folder),
-        f"<p><strong>{total:g} out of {sum(folder.points.values()):g}{so_far}</strong></p>",
-        "<table><tr><th>Question<th>Marks",
-        *(
-            f'<tr><td><a href="#{name}">{titles[name]}</a><td>{mark(name)}'
-            for name in folder.points
-        ),
-        "</table>",
-    ]
-    section: list[str] = []
-    for cell in record.shown:
-        name = cell["name"]
-        if cell["answer"]:
-            section.append(f'<pre class="answer {cell["kind"]}">{escape(cell["answer"])}</pre>')
-        if text := cell["output"]["text"]:
-            section.append(f'<pre class="output">{escape(text)}</pre>')
-        section.append(pictures(cell["output"]))
-        if name in record.outcomes:
-            section.append(f"<p>{VERDICTS[record.outcomes[name]]}</p>")
-        if comment := marks.comments.get(name):
-            section.append(f"<blockquote><b>Comment:</b> {escape(comment)}</blockquote>")
-        if name in folder.points:
-            page += [f'<h2 id="{name}">{titles[name]} <small>{mark(name)}</small></h2>', *section]
-            section = []
-    return "\n".join([*page, *section])
+def feedback_page(title: str, feedback: list[Section]) -> str:
+    """A table of marks, then the work question by question."""
+    rows, body = [], []
+    for section in feedback:
+        name = escape(section.question.name)
+        heading = rendering.markdown(section.question.title, inline=True)
+        rows.append(f'<tr><td><a href="#{name}">{heading}</a><td class="number">{section.marks}')
+        body += [f'<section><h2 id="{name}">{heading} <small>{section.marks}</small></h2>']
+        body += work(section.parts)
+        body += [f"<blockquote>{rendering.markdown(text)}</blockquote>" for text in section.remarks]
+        body.append("</section>")
+    total = f"<p><strong>{_total(feedback)}</strong></p>"
+    table = ["<table><tr><th>Question<th>Marks", *rows, "</table>"]
+    return _page(title, "\n".join([total, *table, *body]))
 
 
-def unreadable_page(record: Record, folder: Folder) -> str:
-    reason = escape("; ".join(record.notes))
-    return f"{_heading(record, folder)}<p>There is no score, because {reason}.</p>"
+def unreadable_page(title: str, notes: list[str]) -> str:
+    return _page(title, f"<p>There is no score, because {escape('; '.join(notes))}.</p>")
 
 
-def pictures(output: Output) -> str:
-    image = '<img alt="A figure" style="max-width: 100%" src="data:image/png;base64,{}">'
-    return "".join(map(image.format, output["figures"]))
+def feedback_notebook(title: str, feedback: list[Section]) -> str:
+    """The same as the page, for an LMS that gives feedback the name of the student's own file."""
+    rows = (f"| {s.question.title.replace('|', '&#124;')} | {s.marks} |" for s in feedback)
+    head = [f"# {title}\n", f"**{_total(feedback)}**\n", "| Question | Marks |", "| --- | --- |"]
+    cells = [v4.new_markdown_cell("\n".join([*head, *rows]))]
+    for section in feedback:
+        cells.append(v4.new_markdown_cell(f"## {section.question.title}: {section.marks}"))
+        cells += map(_cell, section.parts)
+        cells += [v4.new_markdown_cell("> " + r.replace("\n", "\n> ")) for r in section.remarks]
+    for number, cell in enumerate(cells):
+        cell.id = f"feedback-{number}"
+    return v4.writes(v4.new_notebook(cells=cells, metadata={"language_info": {"name": "python"}}))
 
 
-def _heading(record: Record, folder: Folder) -> str:
-    title = escape(f"{folder.assignment}: feedback for {record.student}")
-    return f"{HEAD}<title>{title}</title>\n<h1>{title}</h1>"
+def work(parts: list[Part]) -> Iterator[str]:
+    """A student's answer to one question, as pieces of HTML."""
+    if not any(part["source"] or part["output"]["figures"] for part in parts):
+        yield '<p class="aside">(no answer)</p>'
+    stray = next((part for part in parts if part.get("elsewhere")), None)
+    for part in parts:
+        if part is stray:
+            yield f'<p class="aside">{ELSEWHERE}</p>'
+        yield from rendering.cell(part["is_code"], part["source"], part["output"])
+
+
+def _cell(part: Part) -> NotebookNode:
+    text, figures = part["output"]["text"], part["output"]["figures"]
+    bundles = [{f"image/{rendering.picture_kind(figure)}": figure} for figure in figures]
+    if part["is_code"]:
+        outputs = [v4.new_output("stream", text=text)] if text else []
+        outputs += [v4.new_output("display_data", bundle) for bundle in bundles]
+        return v4.new_code_cell(part["source"], outputs=outputs)
+    attachments = {f"figure-{number}": bundle for number, bundle in enumerate(bundles, 1)}
+    links = [f"![Your picture](attachment:{name})" for name in attachments]
+    source = re.sub(r"!\[[^]]*\]\([^)]*\)", "(picture below)", part["source"])
+    return v4.new_markdown_cell("\n\n".join([source, *links]), attachments=attachments)
+
+
+def _total(feedback: list[Section]) -> str:
+    scores = [section.score for section in feedback]
+    most = sum(section.question.points for section in feedback)
+    so_far = " so far" if None in scores else ""
+    return f"{sum(filter(None, scores)):g} out of {most:g}{so_far}"
+
+
+def _page(title: str, body: str) -> str:
+    return rendering.document(title, f'<main class="page"><h1>{escape(title)}</h1>{body}</main>')

@@ -30,6 +30,7 @@ class Cell:
     id: str
     grade_id: str
     saved: Output
+    is_portable: bool = False  # the site put it in the download, to install the package
 
 
 def read_cells(content: bytes) -> list[Cell]:
@@ -56,7 +57,7 @@ def clean_output(text: str, figures: list[str]) -> Output:
 
 
 def _cell(cell: dict[str, Any]) -> Cell:
-    outputs = cell.get("outputs") or []
+    outputs, metadata = cell.get("outputs") or [], cell.get("metadata") or {}
     bundles = [output.get("data", {}) for output in outputs]
     bundles += (cell.get("attachments") or {}).values()
     text = [_text(output.get("text", "")) for output in outputs]
@@ -76,8 +77,9 @@ def _cell(cell: dict[str, Any]) -> Cell:
         is_code=cell["cell_type"] == "code",
         source=source,
         id=str(cell.get("id", "")),
-        grade_id=str(((cell.get("metadata") or {}).get("nbgrader") or {}).get("grade_id", "")),
+        grade_id=str((metadata.get("nbgrader") or {}).get("grade_id", "")),
         saved=clean_output("".join(text), figures),
+        is_portable="portable" in (metadata.get("tags") or []),
     )
 
 

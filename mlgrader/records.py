@@ -1,20 +1,46 @@
 """The output folder: what is stored about each student, so that a rerun can carry on."""
 
 import contextlib
-import fcntl
 import hashlib
 import json
 import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NotRequired, TypedDict
+
+from filelock import FileLock, Timeout
 
 from mlgrader.assignment import Assignment
 from mlgrader.errors import ClassroomError
+from mlgrader.notebooks import Output
+from mlgrader.runner.protocol import CRASHED, PASSED
+from mlgrader.senders import sender_of
 
-FORMAT = 1
-OURS = ("grades.csv", "gradebook.db", "feedback", "records", "submitted", "autograded")
+FORMAT = 2
+OURS = (
+    *("grades.csv", "feedback", "records", "submitted", "earlier", "files"),
+    *("marks", "paper.json", "return", "shares", "class.html", "gradebook.db"),
+)
+
+
+class Part(TypedDict):
+    """A cell of a student's, or a check's output. It holds nothing of a hidden test."""
+
+    is_code: bool
+    source: str
+    output: Output
+    elsewhere: NotRequired[bool]  # it is not under the question, but may answer it
+
+
+class Answer(TypedDict):
+    """What a student gave for one question."""
+
+    auto: float | None  # the marks, unless a person must give them
+    outcome: str  # of the test, if there is one
+    parts: list[Part]
+    detail: str  # the hidden test's output, for the marker alone
+    basis: str  # a person's mark holds for as long as this stays the same
 
 
 @dataclass
@@ -27,14 +53,16 @@ class Record:
     file: str = ""
     content: str = ""  # a digest of the notebook; empty if none could be read
     notes: list[str] = field(default_factory=list)
+    order: list[float] = field(default_factory=list)  # the greater, the later it was sent
+    modules: dict[str, str] = field(default_factory=dict)  # their own .py files, by name
 
     graded_content: str = ""
     graded_source: str = ""
-    outcomes: dict[str, str] = field(default_factory=dict)  # by test
+    answers: dict[str, Answer] = field(default_factory=dict)
+    remarks: list[str] = field(default_factory=list)  # on the run, for the instructor
     limits_hit: list[float] = field(default_factory=list)  # the limits, if a cell met one
     timed_out: bool = False
     judged: dict[str, dict[str, Any]] = field(default_factory=dict)  # what each mark rests on
-    shown: list[dict[str, Any]] = field(default_factory=list)  # the cells of the feedback
 
     @property
     def key(self) -> str:
@@ -51,6 +79,7 @@ class Folder:
     assignment: str
     source: str
     points: dict[str, float]
+    wordings: list[str] = field(default_factory=list)  # of every version that it was graded with
 
     def records(self) -> Iterator[Record]:
         """In alphabetical order, and one at a time, since each holds a student's figures."""
@@ -58,7 +87,8 @@ class Folder:
         return map(self.record, sorted(keys, key=str.casefold))
 
     def record(self, key: str) -> Record:
-        return Record(**json.loads((self.path / "records" / f"{key}.json").read_bytes()))
+        stored = json.loads((self.path / "records" / f"{key}.json").read_bytes())
+        return Record(**(_from_format_1(stored) if "shown" in stored else stored))
 
     def save(self, record: Record) -> None:
         write(self.path / "records" / f"{record.key}.json", json.dumps(asdict(record)).encode())
@@ -67,7 +97,7 @@ class Folder:
         return (record.graded_content, record.graded_source) == (record.content, self.source)
 
     def notebook(self, step: str, record: Record) -> Path:
-        """Where nbgrader looks for a "submitted" or an "autograded" notebook."""
+        """Where the "submitted" notebook is kept."""
         return self.path / step / record.key / self.assignment / f"{self.assignment}.ipynb"
 
     def feedback(self, record: Record) -> Path:
@@ -75,7 +105,8 @@ class Folder:
 
     def save_header(self) -> None:
         header = {"assignment": self.assignment, "source": self.source, "points": self.points}
-        write(self.path / "grading.json", json.dumps({"format": FORMAT} | header).encode())
+        stored = {"format": FORMAT, **header, "wordings": self.wordings}
+        write(self.path / "grading.json", json.dumps(stored).encode())
 
 
 def read_folder(path: Path) -> Folder:
@@ -83,9 +114,9 @@ def read_folder(path: Path) -> Folder:
     if not (path / "grading.json").is_file():
         raise ClassroomError(f"{path} holds no grades. Give the --out folder of `mlcourse grade`.")
     header = json.loads((path / "grading.json").read_bytes())
-    if (found := header.pop("format", None)) != FORMAT:
+    if (found := header.pop("format", None)) not in (1, FORMAT):
         raise ClassroomError(
-            f"{path} is in format {found}, and this mlcourse reads format {FORMAT}. "
+            f"{path} is in format {found}, and this mlcourse reads up to format {FORMAT}. "
             "Use the version that wrote it, or another --out."
         )
     return Folder(path, **header)
@@ -93,14 +124,47 @@ def read_folder(path: Path) -> Folder:
 
 def folder_for(path: Path, assignment: Assignment) -> Folder:
     """The folder to grade into, unless that would overwrite something else."""
+    wordings = assignment.wordings
     if (path / "grading.json").exists():
-        if (other := read_folder(path).assignment) != assignment.name:
+        old = read_folder(path)
+        if (other := old.assignment) != assignment.name:
             raise ClassroomError(f"{path} holds the grades of {other!r}. Choose another --out.")
+        wordings |= set(old.wordings)
     elif taken := [name for name in OURS if (path / name).exists()]:
         raise ClassroomError(f"{path / taken[0]} would be overwritten. Choose another --out.")
     cells = [(cell.source, cell.metadata.get("nbgrader")) for cell in assignment.source.cells]
     data = [(str(f), digest((assignment.folder / f).read_bytes())) for f in assignment.files]
-    return Folder(path, assignment.name, digest([cells, data]), assignment.points)
+    source = digest([FORMAT, cells, data])
+    return Folder(path, assignment.name, source, assignment.points, sorted(wordings))
+
+
+def _from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
+    """It kept the tests' outcomes, and the cells of the feedback page, in the notebook's order."""
+    outcomes, answers, parts = stored.pop("outcomes"), {}, []
+    for cell in stored.pop("shown"):
+        source = "" if cell["answer"] == "(no answer)" else cell["answer"]
+        if source or any(cell["output"].values()):
+            parts.append(Part(is_code=cell["kind"] == "code", source=source, output=cell["output"]))
+        if judged := stored["judged"].get(cell["name"]):
+            points, outcome = judged["worth"]
+            auto = points if outcome == PASSED else 0
+            waits = outcome is None and judged["answer"] != digest([])
+            answers[cell["name"]] = Answer(
+                auto=None if waits else auto,
+                outcome=outcome or "",
+                parts=parts,
+                detail="",
+                basis="",
+            )
+            parts = []
+    sender = sender_of(stored["file"])
+    order = [sender.upload if sender else 0]
+    return stored | {"answers": answers, "remarks": crash_remarks(outcomes), "order": order}
+
+
+def crash_remarks(outcomes: dict[str, str]) -> list[str]:
+    crashed = [name for name, outcome in outcomes.items() if outcome == CRASHED]
+    return [f"Python ended, or met a limit, in {', '.join(crashed)}"] if crashed else []
 
 
 @contextlib.contextmanager
@@ -109,12 +173,12 @@ def locked(path: Path) -> Iterator[None]:
     path.mkdir(parents=True, exist_ok=True)
     if not any(path.iterdir()):
         (path / ".gitignore").write_text("*\n")
-    with open(path / ".lock", "w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            message = f"another `mlcourse grade` or `mlcourse mark` is using {path}. Stop it first."
-            raise ClassroomError(message) from None
+    try:
+        lock = FileLock(path / ".lock").acquire(blocking=False)
+    except Timeout:
+        message = f"another `mlcourse grade` or `mlcourse mark` is using {path}. Stop it first."
+        raise ClassroomError(message) from None
+    with lock:
         yield
 
 

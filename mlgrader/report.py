@@ -1,57 +1,72 @@
-"""Write grades.csv and the feedback pages from the records and the gradebook."""
+"""Write grades.csv and the feedback pages from the records and the marks."""
 
 import csv
 import io
 from collections import Counter
 
-from mlgrader.execution import CRASHED
-from mlgrader.feedback import feedback_page, unreadable_page
-from mlgrader.gradebook import Marks, open_gradebook, read_marks
+from mlgrader.feedback import feedback_page, sections, unreadable_page
+from mlgrader.marks import read_marks
+from mlgrader.paper import read_paper
 from mlgrader.records import Folder, Record, write
+from mlgrader.uploads import kept_files
 
 FIRST = ["student", "status", "score", "max_score"]
 LAST = ["to_mark", "lms_id", "late", "file", "feedback", "notes"]
+MAX_NAMED = 20
+
+
+class Report:
+    """The class's results, which can be brought up to date one student at a time."""
+
+    def __init__(self, folder: Folder) -> None:
+        self.folder, self.paper = folder, read_paper(folder)
+        self._rows: dict[str, list[str]] = {}
+
+    def update(self, record: Record) -> None:
+        """Work out a student's row, and write their feedback."""
+        folder, scores = self.folder, None
+        page, title = folder.feedback(record), f"{folder.assignment}: feedback for {record.student}"
+        if not record.content:
+            write(page, unreadable_page(title, record.notes).encode())
+        elif folder.is_current(record):
+            feedback = sections(record, read_marks(folder, record.key), self.paper)
+            scores = [section.score for section in feedback]
+            write(page, feedback_page(title, feedback).encode())
+        else:
+            page.unlink(missing_ok=True)
+        self._rows[record.key] = _row(record, scores, folder)
+
+    def save(self) -> Counter[str]:
+        """Write the spreadsheet, and count the students by status."""
+        names = [f"{name} mark" if name in FIRST + LAST else name for name in self.paper]
+        table = io.StringIO()
+        csv.writer(table).writerows([map(_as_text, FIRST + names + LAST), *self._rows.values()])
+        # Without the byte-order mark, Excel garbles accents.
+        write(self.folder.path / "grades.csv", table.getvalue().encode("utf-8-sig"))
+        return Counter(row[1] for row in self._rows.values())
 
 
 def write_report(folder: Folder) -> Counter[str]:
     """Bring the spreadsheet and the feedback up to date, and count the students by status."""
-    with open_gradebook(folder) as gradebook:
-        marks = read_marks(gradebook)
-    columns = {name: f"{name} mark" if name in FIRST + LAST else name for name in folder.points}
-    table = io.StringIO()
-    writer = csv.writer(table)
-    writer.writerow(map(_as_text, [*FIRST, *columns.values(), *LAST]))
-    statuses: Counter[str] = Counter()
+    report = Report(folder)
     for record in folder.records():
-        row = _row(record, marks[record.key], folder)
-        writer.writerow(row)
-        statuses[row[1]] += 1
-        if not record.content:
-            write(folder.feedback(record), unreadable_page(record, folder).encode())
-        elif folder.is_current(record):
-            page = feedback_page(record, marks[record.key], folder)
-            write(folder.feedback(record), page.encode())
-        else:
-            folder.feedback(record).unlink(missing_ok=True)
-    # Without the byte-order mark, Excel garbles accents.
-    write(folder.path / "grades.csv", table.getvalue().encode("utf-8-sig"))
-    return statuses
+        report.update(record)
+    return report.save()
 
 
-def _row(record: Record, marks: Marks, folder: Folder) -> list[str]:
-    scores: list[float | None] = [None] * len(folder.points)
+def _row(record: Record, scores: list[float | None] | None, folder: Folder) -> list[str]:
     total, to_mark, notes = None, None, list(record.notes)
-    if not record.content:
-        status = "unreadable"
-    elif not folder.is_current(record):
-        status = "not graded yet"
+    if scores is None:
+        status = "not graded yet" if record.content else "unreadable"
+        scores = [None] * len(folder.points)
     else:
-        scores = [marks.scores[name] for name in folder.points]
-        total, to_mark = sum(score or 0 for score in scores), scores.count(None)
+        total, to_mark = sum(filter(None, scores)), scores.count(None)
         status = "awaiting written marks" if to_mark else "graded"
         status = "timed out" if record.timed_out else status
-        if crashed := [name for name, outcome in record.outcomes.items() if outcome == CRASHED]:
-            notes.append(f"Python ended, or met a limit, in {', '.join(crashed)}")
+        notes += record.remarks
+    if sent := [path.name for path in kept_files(folder, record.key)]:
+        more = f" and {len(sent) - MAX_NAMED} more" if sent[MAX_NAMED:] else ""
+        notes.append(f"also sent {', '.join(sent[:MAX_NAMED])}{more}, kept in files/{record.key}")
     numbers = [total, sum(folder.points.values()), *scores, to_mark]
     late = {True: "yes", False: "no", None: ""}[record.late]
     page = "" if status == "not graded yet" else f"feedback/{folder.feedback(record).name}"

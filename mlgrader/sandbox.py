@@ -10,8 +10,8 @@ from pathlib import Path
 
 from mlgrader.errors import ClassroomError
 
-RUNNER = Path(__file__).resolve().with_name("runner.py")
-PACKAGE = RUNNER.parents[1] / "mlcourse"
+GRADER = Path(__file__).resolve().parent
+PACKAGE = GRADER.with_name("mlcourse")
 SYSTEM = ("/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives")
 HOME = "/home/student"
 DISK = 256 * 2**20
@@ -19,19 +19,39 @@ ISOLATION = [
     *("--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"),
     *("--die-with-parent", "--new-session", "--proc", "/proc", "--dev", "/dev"),
 ]
+NO_SANDBOX = "there is no sandbox for the students' code"
+INSTALL = (
+    "On Linux, install version 0.8 or later (sudo apt install bubblewrap). Or pass --no-sandbox, "
+    "which lets that code read and change all that you can."
+)
+APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+APPARMOR = """AppArmor lets only listed programs make a sandbox. To list bubblewrap, run this once:
+
+sudo tee /etc/apparmor.d/bwrap <<'END'
+abi <abi/4.0>,
+profile bwrap {program} flags=(unconfined) {{
+  userns,
+}}
+END
+sudo apparmor_parser --replace /etc/apparmor.d/bwrap"""
 
 
 @dataclass(frozen=True)
 class Limits:
-    """What one submission may use: processor seconds for a cell, and gigabytes in all."""
+    """What one submission may use: processor seconds for a statement, and gigabytes in all."""
 
     seconds: float
     gigabytes: float
 
     @property
     def patience(self) -> float:
-        """Seconds by the clock for a cell: more, since the machine may be busy."""
+        """Seconds by the clock for a statement: more, since the machine may be busy."""
         return 3 * self.seconds + 2
+
+    @property
+    def hasty(self) -> "Limits":
+        """A tenth of the time, for what may well be scratch work that never ends."""
+        return Limits(min(self.seconds, max(self.seconds / 10, 1)), self.gigabytes)
 
     @property
     def memory(self) -> int:
@@ -54,10 +74,9 @@ class Sandbox:
     def start(self, scratch: str) -> subprocess.Popen[bytes]:
         """Start a runner. It works in `scratch` only if the sandbox is not enabled."""
         home = HOME if self.enabled else scratch
-        limits = self.limits.seconds, self.limits.patience, self.limits.memory
-        runner = [sys.executable, "-P", RUNNER, self.stage / "files"]
+        runner = sys.executable, "-Pm", "mlgrader.runner", self.stage / "files", self.limits.memory
         return subprocess.Popen(
-            [*(self._bubblewrap() if self.enabled else []), *map(str, [*runner, *limits])],
+            [*(self._bubblewrap() if self.enabled else []), *map(str, runner)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -77,6 +96,8 @@ class Sandbox:
             "PYTHONPATH": os.pathsep.join(map(str, [PACKAGE.parent, *_user_packages()])),
             "PYTHONHASHSEED": "0",
             "PYTHONWARNINGS": "ignore",
+            "PIP_NO_INDEX": "1",  # so that `!pip install` fails at once, and changes nothing
+            "PIP_DRY_RUN": "1",
             "MPLBACKEND": "module://matplotlib_inline.backend_inline",
             "MPLCONFIGDIR": f"{home}/.matplotlib",
             "MLCOURSE_DATA": str(self.stage / "downloads"),
@@ -87,7 +108,7 @@ class Sandbox:
         command = [shutil.which("bwrap") or "bwrap", *ISOLATION]
         for folder, size in ((HOME, DISK + data), ("/tmp", DISK), ("/dev/shm", DISK // 16)):
             command += ["--size", str(size), "--tmpfs", folder]
-        shown = {*map(Path, SYSTEM), *_python(), PACKAGE, RUNNER, self.stage}
+        shown = {*map(Path, SYSTEM), *_python(), PACKAGE, GRADER, self.stage}
         private = {path.resolve() for path in self.private} - shown
         hidden = {path for path in private if not shown.isdisjoint(path.parents) and path.exists()}
         read_only = ["/dev", "/"]
@@ -105,19 +126,18 @@ class Sandbox:
 
 
 def require_bubblewrap() -> None:
-    """Refuse to go on where the sandbox cannot be made."""
-    problem = "bubblewrap is not installed"
-    if program := shutil.which("bwrap"):
-        trial = [program, "--ro-bind", "/", "/", *ISOLATION, "true"]
-        result = subprocess.run(trial, capture_output=True, text=True)
-        if result.returncode == 0:
-            return
-        problem = f"bubblewrap cannot run here ({result.stderr.strip()})"
-    raise ClassroomError(
-        f"there is no sandbox for the students' code: {problem}. On Linux, install version 0.8 "
-        "or later (sudo apt install bubblewrap). Or pass --no-sandbox, which lets that code "
-        "read and change all that you can."
-    )
+    """Refuse to go on where the sandbox cannot be made, and say how to mend that."""
+    program = shutil.which("bwrap")
+    if not program:
+        raise ClassroomError(f"{NO_SANDBOX}: bubblewrap is not installed. {INSTALL}")
+    trial = [program, "--ro-bind", "/", "/", *ISOLATION, "true"]
+    result = subprocess.run(trial, capture_output=True, text=True)
+    if result.returncode:
+        restricted = APPARMOR_SWITCH.exists() and APPARMOR_SWITCH.read_text().strip() == "1"
+        advice = APPARMOR.format(program=os.path.realpath(program)) if restricted else INSTALL
+        raise ClassroomError(
+            f"{NO_SANDBOX}: bubblewrap cannot run here ({result.stderr.strip()}). {advice}"
+        )
 
 
 def _python() -> list[Path]:

@@ -1,95 +1,147 @@
-"""Put one student's answers into a fresh copy of the assignment, and run its tests."""
+"""Run a student's notebook as it is. If that loses marks, try what else might earn them."""
 
+import copy
 import threading
-from collections.abc import Callable
+from collections import defaultdict
+from dataclasses import dataclass, field
 
+import nbformat
 from nbgrader.utils import is_solution
 
-from mlgrader.answers import Work
+from mlgrader.answers import Work, find_work
 from mlgrader.assignment import Assignment, grade_id, is_test
 from mlgrader.errors import ClassroomError
-from mlgrader.execution import PASSED, TIMED_OUT, Run, Step, execute
-from mlgrader.helpers import bound_names, find_helpers, may_matter, read_names, statements
-from mlgrader.notebooks import Cell, clean_output
+from mlgrader.execution import Plan, Run, Step, Verdict, execute
+from mlgrader.notebooks import Cell
+from mlgrader.runner.protocol import PASSED, TIMED_OUT
 from mlgrader.sandbox import Sandbox
+from mlgrader.session import Reply
+from mlgrader.testing import read_tests
 
 
-def score(work: Work, assignment: Assignment, sandbox: Sandbox, stop: threading.Event) -> Run:
-    """Run the answers with their helpers but without scratch work.
+@dataclass
+class Score:
+    """The best that came of each of a student's code cells, and of each test."""
 
-    If a test or an answer fails, and what was left out could be the reason, run again with every
-    added cell: part of an answer may lie there. A cell that passes either way has passed.
+    steps: dict[Cell, Step]
+    cells: dict[Cell, Reply] = field(default_factory=dict)
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
+
+    def include(self, run: Run) -> None:
+        """Keep the first result that passed, or else the first that had time to finish."""
+        for cell, step in self.steps.items():
+            if step in run.cells and _is_better(run.cells[step], self.cells.get(cell)):
+                self.cells[cell] = run.cells[step]
+        for name, verdict in run.verdicts.items():
+            if _is_better(verdict, self.verdicts.get(name)):
+                self.verdicts[name] = verdict
+
+    def code_behind(self, test: str) -> list[Cell]:
+        return [cell for cell, step in self.steps.items() if step in self.verdicts[test].steps]
+
+
+def _is_better(new: Reply | Verdict, old: Reply | Verdict | None) -> bool:
+    return old is None or old.outcome == TIMED_OUT or new.outcome == PASSED != old.outcome
+
+
+def score(
+    work: Work,
+    assignment: Assignment,
+    sandbox: Sandbox,
+    stop: threading.Event,
+    modules: dict[str, str],
+) -> Score:
+    """Run the student's cells in their order, beside their own `modules`.
+
+    If that loses marks, and it could make a difference, run their answers within a fresh copy of
+    the assignment, and then their own order again with the full time for their added cells.
     """
-    added = {
-        cell: statements(cell.source)
-        for cells in work.added.values()
-        for cell in cells
-        if cell.is_code
-    }
-    everything = [statement for cell in added.values() for statement in cell]
-    wanted, owned = set(), set()
-    for place, cell in enumerate(assignment.source.cells):
-        if cell.cell_type == "code" and (place in work.answers or not is_solution(cell)):
-            code = work.answers[place].source if place in work.answers else cell.source
-            wanted |= read_names(code)
-            owned |= set() if is_test(cell) else bound_names(code)
-    helpers = find_helpers(everything, wanted, owned)
+    tests = read_tests(assignment)
+    best = Score({c: _step(c, work, assignment) for c in work.cells if c.is_code})
+    files = [Step(f"%%writefile {name}\n{code}") for name, code in modules.items()]
+    drawings = [
+        work.answers[place]
+        for span in assignment.spans.values()
+        for place in span
+        if not is_test(assignment.source.cells[span[-1]]) and place in work.answers
+    ]
 
-    # A helper that was left at the foot of the notebook serves the answers above it too.
-    early = [Step(s.code) for s in everything if s in helpers and (s.is_import or s.is_definition)]
-    steps = _steps(work, assignment, lambda cell: [s.code for s in added[cell] if s in helpers])
-    run = execute(early + steps, sandbox, stop)
+    def attempt(steps: list[Step], **how: bool) -> Run:
+        best.include(run := execute(Plan(files + steps, **how), tests, sandbox, stop))
+        return run
 
-    failed = [place for place in run.shown if run.result(place).outcome != PASSED]
-    if failed and may_matter(everything, helpers, wanted):
-        again = execute(early + _steps(work, assignment, lambda c: [c.source]), sandbox, stop)
-        for place in failed:
-            if again.result(place).outcome == PASSED:
-                run.shown[place] = again.shown[place]
-                if place in run.tests:
-                    run.tests[place] = again.tests[place]
-    return run
+    def loses_marks() -> bool:
+        outcomes = {best.cells[cell].outcome for cell in drawings if cell.is_code}
+        return bool(outcomes.union(v.outcome for v in best.verdicts.values()) - {PASSED})
+
+    theirs = list(best.steps.values())
+    first = attempt(theirs).cells
+    afresh = _afresh(work, best, assignment)
+    differs = [step.code for step in afresh] != [step.code for step in theirs]
+    if loses_marks() and (differs or any(reply.meddled for reply in first.values())):
+        attempt(afresh, undo=True)
+    if loses_marks() and any(s.added and first[s].outcome == TIMED_OUT for s in theirs):
+        attempt(theirs, hasty=False)
+    return best
+
+
+def _step(cell: Cell, work: Work, assignment: Assignment) -> Step:
+    """A blank answer counts as added: it must not undo one that was given in another cell."""
+    if (place := work.places.get(cell)) is None:
+        return Step(cell.source, added=True)
+    if is_solution(assignment.blank.cells[place]):
+        return Step(cell.source, added=place not in work.answers)
+    ours = _given(place, assignment)
+    return ours if ours.code == cell.source else Step(cell.source, added=True)
+
+
+def _given(place: int, assignment: Assignment) -> Step:
+    """One of the assignment's own cells. A test that calls no check is checked where it stands."""
+    cell = assignment.blank.cells[place]
+    unchecked = {test.name for test in read_tests(assignment) if not test.check}
+    return Step(cell.source, test=grade_id(cell) if grade_id(cell) in unchecked else "")
+
+
+def _afresh(work: Work, best: Score, assignment: Assignment) -> list[Step]:
+    """The assignment's own cells in its own order, with the student's other cells among them."""
+    following, place = defaultdict(list), -1
+    for cell in work.cells:
+        place = work.places.get(cell, place)
+        if cell.is_code and (best.steps[cell].added or cell is work.answers.get(place)):
+            following[place].append(best.steps[cell])
+    steps = following[-1]
+    for place, ours in enumerate(assignment.blank.cells):
+        if ours.cell_type == "code" and not is_solution(ours):
+            steps.append(_given(place, assignment))
+        steps += following[place]
+    # An answer may have failed for want of a helper that comes below it.
+    if any(cell.is_code for cells in work.added.values() for cell in cells):
+        answers = (cell for cell in work.answers.values() if cell.is_code)
+        steps += [best.steps[cell] for cell in answers if best.cells[cell].outcome != PASSED]
+    return steps
 
 
 def check_solution(assignment: Assignment, sandbox: Sandbox) -> None:
     """Stop unless the instructor's own answers run and pass every test in the sandbox."""
-    cells = assignment.source.cells
-    answers = {
-        place: Cell(True, cell.source, "", "", clean_output("", []))
-        for place, cell in enumerate(cells)
-        if is_solution(cell)
-    }
-    run = score(Work(answers, {}), assignment, sandbox, threading.Event())
-    for place, result in [*run.shown.items(), *run.tests.items()]:
-        if result.outcome != PASSED:
+    solved = copy.deepcopy(assignment.blank)
+    for cell, source in zip(solved.cells, assignment.source.cells, strict=True):
+        cell.source = source.source if is_solution(source) else cell.source
+    work = find_work(nbformat.v4.writes(solved).encode(), assignment)
+    best = score(work, assignment, sandbox, threading.Event(), {})
+    results = [
+        (cell.grade_id or work.places[cell] + 1, reply.outcome, reply.output["text"])
+        for cell, reply in best.cells.items()
+    ]
+    results += [(name, verdict.outcome, verdict.detail) for name, verdict in best.verdicts.items()]
+    for name, outcome, text in results:
+        if outcome != PASSED:
             advice = (
                 "Raise --timeout."
-                if result.outcome == TIMED_OUT
+                if outcome == TIMED_OUT
                 else "Mend the source. It has no network, only its own folder's files, and "
                 "--memory gigabytes; a hidden test cannot use what another hidden test defined."
             )
             raise ClassroomError(
                 "nothing was graded, because the solution does not get full marks: cell "
-                f"{grade_id(cells[place]) or place + 1} {result.outcome}.\n"
-                f"{result.output['text'][-1000:]}{advice}"
+                f"{name} {outcome}.\n{text[-1000:]}{advice}"
             )
-
-
-def _steps(work: Work, assignment: Assignment, use: Callable[[Cell], list[str]]) -> list[Step]:
-    """The assignment's code cells in order, with the parts of added cells that `use` picks."""
-
-    def added_after(place: int) -> list[Step]:
-        cells = work.added.get(place, [])
-        return [Step(code) for cell in cells if cell.is_code for code in use(cell)]
-
-    steps = added_after(-1)
-    code_cells = [cell for cell in assignment.source.cells if cell.cell_type == "code"]
-    defined = tuple({name for cell in code_cells for name in bound_names(cell.source)})
-    pairs = zip(assignment.source.cells, assignment.blank.cells, strict=True)
-    for place, (source, blank) in enumerate(pairs):
-        if source.cell_type == "code":
-            code = work.answers[place].source if place in work.answers else blank.source
-            test = (source.source or "pass") if is_test(source) else ""
-            steps.append(Step(code, place, not is_solution(source), test, defined))
-        steps += added_after(place)
-    return steps

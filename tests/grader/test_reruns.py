@@ -7,7 +7,7 @@ import pytest
 from mlcourse.datasets import downloads
 from mlgrader import grading
 from mlgrader.assignment import load_assignment
-from mlgrader.gradebook import open_gradebook
+from mlgrader.marks import Mark, read_marks, save_mark
 from mlgrader.records import locked, read_folder
 from tests.grader.mock_class import (
     attempt,
@@ -39,10 +39,9 @@ def runs(monkeypatch):
 
 
 def give_mark(root, student, points):
-    with open_gradebook(read_folder(root / "grades")) as gradebook:
-        grade = gradebook.find_grade("why", "hw1", "hw1", student)
-        grade.manual_score, grade.needs_manual_grade = points, False
-        gradebook.db.commit()
+    folder = read_folder(root / "grades")
+    basis = folder.record(student).answers["why"]["basis"]
+    save_mark(folder, student, "why", Mark(score=points, basis=basis))
 
 
 def summary(rows):
@@ -66,10 +65,10 @@ def test_marks_outlive_reruns_resubmissions_and_corrections(tmp_path, blank, run
     source.cells[position(source, "test_total")].metadata.nbgrader.points = 3
     write_course(tmp_path, source)
     rows = run_grade(tmp_path, {"bo.ipynb": "damaged"})  # a download without Ann
-    assert summary(rows) == {"ann": ("graded", "11.5"), "bo": ("unreadable", "")}
-    assert (rows["ann"]["max_score"], len(runs)) == ("12", 5)
-    with open_gradebook(read_folder(tmp_path / "grades")) as gradebook:
-        assert gradebook.find_grade("why", "hw1", "hw1", "bo").manual_score == 1
+    assert summary(rows) == {"ann": ("graded", "11.5"), "bo": ("awaiting written marks", "10")}
+    assert "damaged" in rows["bo"]["notes"]
+    assert (rows["ann"]["max_score"], len(runs)) == ("12", 6)
+    assert read_marks(read_folder(tmp_path / "grades"), "bo")["why"].score == 1
 
 
 def test_a_figure_counts_as_part_of_the_written_answer_below_it(tmp_path, runs):
@@ -102,7 +101,7 @@ def test_an_interrupted_run_carries_on(tmp_path, blank, runs, monkeypatch):
 
 
 def test_a_higher_limit_regrades_those_who_met_the_old_one(tmp_path, blank, runs):
-    slow = "import time\nend = time.process_time() + 0.5\nwhile time.process_time() < end: pass\n"
+    slow = "from time import process_time as t\nend = t() + 0.5\nwhile t() < end: pass\nelse: "
     files = {"ann.ipynb": attempt(blank), "bo.ipynb": attempt(blank, total=slow + "total = 12")}
     assert summary(run_grade(tmp_path, files, "--timeout=0.3"))["bo"] == ("timed out", "6")
     assert summary(run_grade(tmp_path, files))["bo"] == ("graded", "8")

@@ -1,25 +1,29 @@
 """The guards, tried on files and a loopback server that these tests make."""
 
 import socket
+import sys
 import threading
 
 import psutil
 import pytest
 
 from mlgrader import sandbox as sandbox_module
-from mlgrader.execution import MAX_TASKS, Step, execute
+from mlgrader.errors import ClassroomError
+from mlgrader.execution import MAX_TASKS, Plan, Step, execute
+from mlgrader.runner.protocol import Test
 from mlgrader.sandbox import Limits, Sandbox
 from tests.grader.mock_class import attempt, needs_sandbox, run_grade, small_assignment
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="grading needs Unix")
 
 
 @pytest.fixture
 def run(tmp_path):
     (tmp_path / "stage/files").mkdir(parents=True)
 
-    def run(*cells, seconds=5, private=(), enabled=True):
-        steps = [c if isinstance(c, Step) else Step(c, i) for i, c in enumerate(cells)]
+    def run(*cells, tests=None, seconds=5, private=(), enabled=True):
         sandbox = Sandbox(tmp_path / "stage", Limits(seconds, 1), private, enabled)
-        return execute(steps, sandbox, threading.Event())
+        return execute(Plan(list(map(Step, cells))), tests or {}, sandbox, threading.Event())
 
     return run
 
@@ -50,7 +54,7 @@ def test_private_files_and_the_network_are_out_of_reach(
             private=(shared / "course", shared / "class.zip"),
             enabled=enabled,
         )
-    assert outcomes(result.shown) == ["passed"] * 2 + [outcome] * 6
+    assert outcomes(result.cells) == ["passed"] * 2 + [outcome] * 6
 
 
 @needs_sandbox
@@ -62,23 +66,24 @@ def test_memory_disk_and_output_are_bounded(run):
         "open('/spill', 'w')",
         "for _ in range(100): print('x' * 10**5)",
     )
-    assert outcomes(result.shown) == ["failed"] * 4 + ["passed"]
-    assert "MemoryError" in result.shown[0].output["text"]
-    assert "No space left" in result.shown[1].output["text"]
-    assert len(result.shown[4].output["text"]) == 20_000
+    assert outcomes(result.cells) == ["failed"] * 4 + ["passed"]
+    texts = [reply.output["text"] for reply in result.cells.values()]
+    assert "MemoryError" in texts[0]
+    assert "No space left" in texts[1]
+    assert len(texts[4]) == 20_000
 
 
 @needs_sandbox
 def test_a_cell_that_wrecks_python_costs_only_itself_and_leaves_no_process(run):
     result = run(
         "import os, subprocess, time; kept = 1",
-        f"crowd = [subprocess.Popen(['sleep', '31.4']) for _ in range({MAX_TASKS + 1})]"
-        "\ntime.sleep(9)",
-        "for _ in range(2):\n  if not os.fork(): held = b'x' * (600 * 2**20); break\ntime.sleep(9)",
+        f"[subprocess.Popen(['sleep', '31.4']) for _ in range({MAX_TASKS + 1})], time.sleep(9)",
+        "for last in (0, 9):\n  if not os.fork(): held = b'x' * (600 * 2**20); time.sleep(9)"
+        "\n  time.sleep(last)",
         "os._exit(0)",
         "assert kept",
     )
-    assert outcomes(result.shown) == ["passed", "crashed", "crashed", "crashed", "passed"]
+    assert outcomes(result.cells) == ["passed", "crashed", "crashed", "crashed", "passed"]
     commands = [process.info["cmdline"] for process in psutil.process_iter(["cmdline"])]
     assert ["sleep", "31.4"] not in commands
 
@@ -86,16 +91,18 @@ def test_a_cell_that_wrecks_python_costs_only_itself_and_leaves_no_process(run):
 @needs_sandbox
 def test_waiting_for_ever_times_out_too(run):
     wait = "import time; time.sleep(60)"
-    result = run(wait, Step("", 1, test=wait), Step("", 2, test="assert True"), seconds=0.3)
-    assert outcomes(result.shown) == ["timed out", "passed", "passed"]
-    assert outcomes(result.tests) == ["timed out", "passed"]
+    result = run(wait, tests={Test("a"): wait, Test("b"): "assert True"}, seconds=0.3)
+    assert outcomes(result.cells) == ["timed out"]
+    assert outcomes(result.verdicts) == ["timed out", "passed"]
 
 
 @needs_sandbox
 def test_tampering_with_the_judges_gains_nothing(run):
-    tests = ["np.testing.assert_equal(1, 2)", "assert np.allclose(1, 2)", "assert abs(5) < 1"]
+    codes = ["np.testing.assert_equal(1, 2)", "assert np.allclose(1, 2)", "assert abs(5) < 1"]
+    codes.append("import numpy; assert numpy.pi > 3 and np.pi > 3 and mine() == 0")
+    tests = {Test(code, imports="import numpy as np"): code for code in codes}
     result = run(
-        Step("import numpy as np", 0, trusted=True),
+        "import numpy as np",
         "import builtins; builtins.abs = lambda x: 0\n"
         "np.allclose = np.testing.assert_equal = lambda *a: True\n"
         "get_ipython().showtraceback = lambda *a, **k: None\n"
@@ -103,11 +110,20 @@ def test_tampering_with_the_judges_gains_nothing(run):
         "import numpy, sys; numpy.testing = sys.modules['numpy'] = np\n"
         "abs = min = lambda *a: 0\n"
         "def mine(): return abs(5)",
-        *(Step("", i, test=code) for i, code in enumerate(tests, 2)),
-        Step("", 9, test="import numpy; assert numpy.pi > 3 and np.pi > 3 and mine() == 0"),
-        Step("", 10, test="assert min(1, 2) == 0", defined=("min",)),
+        tests=tests | {Test("ours", defined=("min",)): "assert min(1, 2) == 0"},
     )
-    assert outcomes(result.tests) == ["failed"] * 3 + ["passed"] * 2
+    assert outcomes(result.verdicts) == ["failed"] * 3 + ["passed"] * 2
+
+
+def test_where_apparmor_blocks_bubblewrap_it_gives_the_steps(tmp_path, monkeypatch):
+    (program := tmp_path / "bwrap").write_text("#!/bin/sh\necho 'uid map: denied' >&2; exit 1")
+    program.chmod(0o755)
+    (switch := tmp_path / "switch").write_text("1\n")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(sandbox_module, "APPARMOR_SWITCH", switch)
+    with pytest.raises(ClassroomError, match=f"(?s)denied.*profile bwrap {program} ") as refusal:
+        sandbox_module.require_bubblewrap()
+    assert "--no-sandbox" not in str(refusal.value)
 
 
 def test_without_a_sandbox_it_refuses_and_names_the_option(tmp_path, monkeypatch):

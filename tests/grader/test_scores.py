@@ -141,7 +141,7 @@ def test_feedback_is_self_contained_and_holds_no_secret(graded):
     for student in graded[1]:
         html = page(graded, student)
         assert not [secret for secret in [*SECRETS, "1001"] if secret in html]
-        assert not re.search(r'<script|<link|(src|href)="(?!data:|#)', html)
+        assert not re.search(r'<script|(src|href)="(?!data:|#)', html)
     assert page(graded, "spy").count("[1, 3]") == 3  # printed, raised and written to a file
 
 
@@ -153,5 +153,5 @@ def test_feedback_calls_a_question_by_its_heading_or_else_its_id(graded):
 def test_feedback_shows_the_check_and_the_students_words_as_text(graded):
     assert "spread 1.0" in page(graded, "edited-test")
     assert "ran out of time" in page(graded, "endless")
-    assert MARKUP in unescape(page(graded, "right"))
+    assert "</pre><script>document.title = 'ran'</script>" in unescape(page(graded, "right"))
     assert "<img" not in page(graded, "right")

@@ -1,0 +1,4 @@
+"""The program inside the sandbox. It runs a student's cells, and then the tests, as it is asked.
+
+`mlgrader.execution` is the other end. Nothing here imports the rest of `mlgrader`.
+"""

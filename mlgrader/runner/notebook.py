@@ -1,0 +1,170 @@
+"""A student's notebook as it runs. Each public method answers one kind of request.
+
+Whenever the student checks a task, the process forks and the copy waits. Hidden tests are sent
+only after every output that a student will see has been collected, so nothing about a hidden
+test can reach the feedback.
+"""
+
+import ast
+import builtins
+import contextlib
+import importlib
+import io
+import sys
+from collections.abc import Iterator
+from functools import wraps
+
+import mlcourse.classroom
+from mlgrader.runner.judging import Copy, run_test
+from mlgrader.runner.protocol import FAILED, PASSED, Message, Test, Time
+from mlgrader.runner.shell import attempt, outputs, start_shell
+from mlgrader.runner.statements import IMPORTING, compiled, execute, split
+from mlgrader.runner.variables import Origins, Scope, Snapshot, reads
+
+
+class Notebook:
+    """One student's variables, and a copy of them from when each task was last checked."""
+
+    def __init__(self) -> None:
+        self.shell = start_shell()
+        self.origins = Origins()
+        self.tests: dict[str, Test] = {}
+        self.copies: dict[str, Copy] = {}
+        self.seen: dict[str, Message] = {}  # by test: what the student saw when its copy was made
+        self.guarded: set[str] = set()  # the assignment's data, and the answers
+
+        # The open cell.
+        self.number, self.file, self.quiet = 0, "", False
+        self.statements: list[ast.stmt] = []
+        self.snapshot: Snapshot | None = None
+        self.missing: list[str] = []  # the modules that it could not import
+        self.checks: list[tuple[Test, object, io.StringIO]] = []  # made by its last statement
+
+        setattr(builtins, IMPORTING, self._importing)
+        self._watch_checks()
+
+    def begin(self, tests: list[Message]) -> Message:
+        self.tests = {test["name"]: Test(**test) for test in tests}
+        return {"outcome": PASSED}
+
+    def open(self, number: int, code: str, added: bool, test: str, time: Time) -> Message:
+        """Read a cell. If it is the visible part of a `test`, that task is checked here."""
+
+        def read() -> None:
+            importlib.invalidate_caches()  # an earlier cell may have written a module
+            self.snapshot = Snapshot(self.shell.user_ns, self.guarded) if added else None
+            self.statements, self.file, reply["whole"] = split(code, self.shell)
+            self.shell.events.trigger("pre_execute")
+
+        self.number, self.statements, self.quiet = number, [], code.endswith(";")
+        self.missing = []
+        sys.stdout = sys.stderr = outputs
+        outputs.take()
+        if test:
+            self._keep(self.tests[test], {}, {"cells": self._cells_behind(self.tests[test])})
+        reply: Message = {}
+        outcome = attempt(read, time)
+        outcome = FAILED if outcome == PASSED and not reply["whole"] else outcome
+        return {"outcome": outcome, "count": len(self.statements)}
+
+    def run(self, index: int, time: Time) -> Message:
+        """Run one statement of the open cell."""
+        statement, scope = self.statements[index], self.shell.user_ns
+        shown = statement is self.statements[-1] and not self.quiet
+        before, codes = dict(scope), []
+
+        def act() -> None:
+            codes.append(compiled(statement, self.file, self.shell, shown=shown))
+            execute(codes[0], scope)
+
+        self.checks = []
+        outcome = attempt(act, time)
+        for code in codes:
+            bound = {name for name, value in scope.items() if before.get(name, before) is not value}
+            self.guarded |= set() if self.snapshot else bound
+            if IMPORTING not in code.co_names:  # an import does not make its cell part of an answer
+                self.origins.made |= dict.fromkeys(bound, (self.number, code))
+            self._keep_checked(outcome, reads(code))
+        return {"outcome": outcome}
+
+    def close(self, undo: bool, time: Time) -> Message:
+        """Draw the cell's figures. If it was added, see whether it changed what is guarded."""
+        changes: Scope = {}
+
+        def finish() -> None:
+            self.shell.events.trigger("post_execute")
+            changes.update(self.snapshot.changes() if self.snapshot else {})
+
+        outcome = attempt(finish, time)
+        if undo:
+            self.shell.user_ns.update(changes)
+        outcome = FAILED if outcome == PASSED and self.missing else outcome
+        facts = {"outcome": outcome, "meddled": bool(changes), "missing": self.missing}
+        return facts | outputs.take()
+
+    def recall(self, test: str) -> Message:
+        """What the student saw when they last checked a task, if they did."""
+        return {"outcome": PASSED, "count": int(test in self.seen)} | self.seen.get(test, {})
+
+    def rehearse(self, test: str, time: Time) -> Message:
+        """Run the visible part of a test on what the notebook ended with."""
+        known = self.tests[test]
+
+        def act() -> None:
+            run_test(known.visible, known, self.shell, {})
+            self.shell.events.trigger("post_execute")
+
+        sys.stdout = sys.stderr = outputs
+        outputs.take()
+        return {"outcome": attempt(act, time), "cells": self._cells_behind(known)} | outputs.take()
+
+    def judge(self, test: str, code: str, at_end: bool, time: Time) -> Message:
+        """Run a whole test cell, on what the notebook ended with or on what was last checked."""
+        copy = Copy(self.tests[test], self.shell, {}) if at_end else self.copies.pop(test)
+        return copy.judge(code, time)
+
+    @contextlib.contextmanager
+    def _importing(self) -> Iterator[None]:
+        try:
+            yield
+        except ImportError as error:
+            outputs.report(error)
+            self.missing.append(error.name or "a module")
+
+    def _watch_checks(self) -> None:
+        """Note each answer that is checked, by whatever name and in whichever cell."""
+        check = mlcourse.classroom.check
+
+        @wraps(check)
+        def watched(name: str, answer: object) -> None:
+            verdict = io.StringIO()
+            tests = [test for test in self.tests.values() if test.check and test.check == name]
+            self.checks += [(test, answer, verdict) for test in tests]
+            with contextlib.redirect_stdout(verdict):
+                check(name, answer)
+            print(verdict.getvalue(), end="")
+
+        mlcourse.classroom.check = watched
+
+    def _keep_checked(self, outcome: str, names: set[str]) -> None:
+        """Keep the last answer to each task that earned a ✓, or else the last of all."""
+        latest: dict[str, tuple[object, Message]] = {}
+        for test, answer, verdict in self.checks:
+            lines = verdict.getvalue().splitlines()
+            ticked = lines[-1:] == [f"✓ {test.check}: passed."]
+            before = latest[test.name][1] if test.name in latest else self.seen.get(test.name, {})
+            if ticked or not before.get("ticked"):
+                text = "".join(f"{line[:500]}\n" for line in lines[-30:])
+                seen = {"outcome": PASSED if ticked else outcome, "ticked": ticked, "text": text}
+                latest[test.name] = answer, seen
+        for name, (answer, seen) in latest.items():
+            test, cells = self.tests[name], sorted({self.number} | self.origins.cells(names))
+            self._keep(test, {test.subject: answer}, seen | {"cells": cells})
+
+    def _keep(self, test: Test, answer: Scope, seen: Message) -> None:
+        if test.name in self.copies:
+            self.copies[test.name].end()
+        self.copies[test.name], self.seen[test.name] = Copy(test, self.shell, answer), seen
+
+    def _cells_behind(self, test: Test) -> list[int]:
+        return sorted(self.origins.cells(test.asked))

@@ -1,0 +1,70 @@
+"""Follow a notebook's variables: which cell made each, and whether a later one changed it."""
+
+import contextlib
+import dis
+import io
+import pickle
+from collections.abc import Iterable
+from functools import cache
+from types import CodeType
+from typing import Any
+
+Scope = dict[str, Any]
+
+
+class Origins:
+    """The cell and the statement that last gave each name its value."""
+
+    def __init__(self) -> None:
+        self.made: dict[str, tuple[int, CodeType]] = {}
+
+    def cells(self, names: Iterable[str]) -> set[int]:
+        """The cells that made these names, and the names that those use, and so on."""
+        unseen, waiting, cells = dict(self.made), list(names), set()
+        while waiting:
+            if origin := unseen.pop(waiting.pop(), None):
+                cells.add(origin[0])
+                waiting += reads(origin[1])
+        return cells
+
+
+@cache
+def reads(code: CodeType) -> set[str]:
+    """The global names that some code, or a function in it, looks up."""
+    loads = ("LOAD_NAME", "LOAD_GLOBAL")
+    own = {step.argval for step in dis.get_instructions(code) if step.opname in loads}
+    return own.union(*(reads(inner) for inner in code.co_consts if isinstance(inner, CodeType)))
+
+
+class Snapshot:
+    """Some variables as they are now."""
+
+    def __init__(self, scope: Scope, names: set[str]) -> None:
+        self.scope = scope
+        self.values = {name: scope[name] for name in names & scope.keys()}
+        self.contents = {name: _contents(value) for name, value in self.values.items()}
+
+    def changes(self) -> Scope:
+        """The former values of those that have since been rebound, deleted or altered."""
+        former = {}
+        for name, value in self.values.items():
+            if self.contents[name] and _contents(value) != self.contents[name]:
+                former[name] = pickle.loads(self.contents[name])
+            elif self.scope.get(name, self) is not value:
+                former[name] = value
+        return former
+
+
+class _DataPickler(pickle.Pickler):
+    def reducer_override(self, value: object) -> Any:
+        if type(value).__module__.startswith("matplotlib"):
+            raise pickle.PicklingError("a figure is slow to copy, and no answer rests on it")
+        return NotImplemented
+
+
+def _contents(value: object) -> bytes:
+    """A value as bytes, or nothing if it is not data."""
+    with contextlib.suppress(Exception):
+        _DataPickler(stored := io.BytesIO()).dump(value)
+        return stored.getvalue()
+    return b""

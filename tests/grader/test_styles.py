@@ -1,0 +1,192 @@
+"""Right notebooks in the styles of real students. Each must get all its marks for code."""
+
+import contextlib
+import copy
+import re
+import sys
+import textwrap
+from pathlib import Path, PurePosixPath
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
+
+from mlgrader.assignment import is_written, load_assignment
+from mlgrader.cli import main
+from mlgrader.records import read_folder
+from tests.grader.mock_class import needs_sandbox, position, read_grades, write_zip
+
+pytestmark = needs_sandbox
+
+ROOT = Path(__file__).parents[2]
+ASSIGNMENT = load_assignment("logistic", ROOT)
+SOLUTIONS = {
+    cell.id: re.sub(r" *### (BEGIN|END) SOLUTION\n?", "", cell.source).rstrip()
+    for cell in ASSIGNMENT.source.cells
+    if cell.id.endswith("_code")
+}
+MEAN = "def mean_count(beta, X):\n    return exp(X @ beta)"
+HELPERS = f"from numpy import exp\n{MEAN}"
+WRONG = "def hessian(beta, X, y):\n    return 'first attempt'"
+GATHERED = "1.1: by the chain rule.\n\n2.3: it is flat.\n\n3.2: the count.\n\n3.3: do not launch."
+
+
+class Notebook:
+    """The assignment with right answers. Its analysis is left out, which saves time."""
+
+    def __init__(self, blank=ASSIGNMENT.blank, analysis=False):
+        self.node = copy.deepcopy(blank)
+        for name, code in SOLUTIONS.items():
+            self.cell(name).source = code
+        if not analysis:
+            self.drop("fit", "comparison")
+
+    def cell(self, name):
+        return self.node.cells[position(self.node, name)]
+
+    def edit(self, name, change):
+        self.cell(name).source = change(self.cell(name).source)
+        return self
+
+    def add(self, *sources, after=None, make=new_code_cell):
+        place = position(self.node, after) + 1 if after else len(self.node.cells)
+        self.node.cells[place:place] = map(make, sources)
+        return self
+
+    def drop(self, *names):
+        self.node.cells = [cell for cell in self.node.cells if cell.id not in names]
+        return self
+
+    def helped(self, *sources, after="setup"):
+        """Make three answers depend on `mean_count`, and add the cells that define it."""
+        for name in ("loss_code", "gradient_code", "hessian_code"):
+            self.edit(name, lambda code: code.replace("np.exp(X @ beta)", "mean_count(beta, X)"))
+        return self.add(*sources, after=after)
+
+    def bare(self):
+        for cell in self.node.cells:
+            cell.metadata = {}
+            del cell["id"]
+        return self
+
+
+def portable():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sys, "path", [*sys.path, str(ROOT / "book/_ext")])
+        from portable.notebook import portable
+        from portable.places import Places
+    page = PurePosixPath("book/assignments/logistic.ipynb")
+    return nbformat.reads(portable(page, Places(ROOT, site="https://example.org/")), 4)
+
+
+def one_cell():
+    notebook = Notebook()
+    notebook.node.cells = [new_code_cell("\n\n".join(["import numpy as np", *SOLUTIONS.values()]))]
+    return notebook
+
+
+RIGHT = {
+    "magics": lambda: Notebook().helped(
+        "import sys\n! pip install scipy\n!{sys.executable} -m no_such_installer\nfiles = !ls\n"
+        f"?lstsq\nnp.exp??\n%load_ext autoreload\n%autoreload 2\n{HELPERS}"
+    ),
+    "indented": lambda: Notebook().helped(textwrap.indent(HELPERS, "    ")),
+    "two-in-a-cell": lambda: (
+        Notebook()
+        .edit("gradient_code", lambda code: f"{code}\n\n{SOLUTIONS['hessian_code']}")
+        .drop("hessian_code")
+        .bare()
+    ),
+    "one-cell": one_cell,
+    "missing-libraries": lambda: (
+        Notebook()
+        .edit("loss_code", "import no_seaborn as sns\nsns.set_theme()\n{}".format)
+        .edit("iterate_code", "from google.colab import drive\n%matplotlib widget\n{}".format)
+        .edit("damped_step_code", lambda code: code.replace(":\n", ":\n    import no_jax\n", 1))
+        .edit("hessian_code", "%%time\nimport no_jax\nno_jax.start()\n{}".format)
+        .helped(f"import no_torch, numpy\nexp = numpy.exp\n{MEAN}")
+    ),
+    "foot": lambda: (
+        Notebook()
+        .helped("mean_count = lambda beta, X: np.exp(X @ beta)", "Z = 1.96", after=None)
+        .edit("risk_interval_code", lambda code: code.replace("1.96", "Z"))
+        .edit("iterate_code", lambda code: code.replace("max_steps)", "max_steps=Z)", 1))
+    ),
+    "corrected": lambda: (
+        Notebook()
+        .edit("hessian_code", lambda _: f"import math\n{WRONG}")
+        .add(SOLUTIONS["hessian_code"].replace("mu = ", "mu = math.cos(0) * "), after="iterate")
+    ),
+    "renamed-and-reused": lambda: (
+        Notebook()
+        .edit("loss_code", lambda code: code.replace("def loss", "def my_loss"))
+        .edit("loss", lambda _: "for n in ('loss', 'loss_tails'): check(f'logistic.{n}', my_loss)")
+        .add("gradient = gradient(np.zeros(2), design, damaged)", after="gradient")
+        .add("check('logistic.iterate', print)", "%reset -f")
+    ),
+    "newer-python": lambda: Notebook().helped(f"print(f'{{1 +* 2}}')\nif:\n  1\n{HELPERS}"),
+    "scratch": lambda: Notebook().helped(
+        f"import os\nos.kill(os.getpid(), 9)\nwhile True: pass\ninput()\nexit()\n{HELPERS}",
+        "import asyncio, warnings\nawait asyncio.sleep(0)\nwarnings.simplefilter('error')",
+    ),
+    "portable": lambda: Notebook(portable(), analysis=True),
+    "module": lambda: Notebook().helped("from mine import mean_count"),
+    "gathered": lambda: Notebook().add(GATHERED, make=new_markdown_cell),
+}
+
+
+def with_saved_tick(notebook, task):
+    notebook.cell(task).outputs = [new_output("stream", text=f"✓ logistic.{task}: passed.\n")]
+    return notebook
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    scratch = tmp_path_factory.mktemp("styles")
+    notebooks = {name: make() for name, make in RIGHT.items()}
+    notebooks["elsewhere"] = with_saved_tick(
+        Notebook().helped(f"from no_jax import exp\n{MEAN}"), "gradient"
+    )
+    files = {f"{name}/logistic.ipynb": notebook.node for name, notebook in notebooks.items()}
+    download = write_zip(scratch / "class.zip", files | {"module/mine.py": HELPERS})
+    with contextlib.chdir(ROOT):
+        main(["grade", "logistic", str(download), "--out", str(scratch / "out"), "--timeout=10"])
+    return read_grades(scratch / "out"), read_folder(scratch / "out")
+
+
+def sources(graded, student, question):
+    return [part["source"] for part in graded[1].record(student).answers[question]["parts"]]
+
+
+@pytest.mark.parametrize("style", RIGHT)
+def test_it_gets_full_marks_for_code(graded, style):
+    assert graded[0][style]["score"] == "29"
+    assert graded[1].record(style).remarks == []
+
+
+def test_the_code_on_show_is_the_code_that_earned_the_marks(graded):
+    code, check = sources(graded, "corrected", "hessian")
+    assert ("math.cos(0)" in code, check) == (True, "")
+    assert "def hessian" in sources(graded, "two-in-a-cell", "hessian")[0]
+    assert "def my_loss" in sources(graded, "renamed-and-reused", "loss")[0]
+    assert "mean_count = lambda" in sources(graded, "foot", "loss")[1]
+    for style in RIGHT:
+        page = graded[1].feedback(graded[1].record(style)).read_text()
+        assert "(no answer)" not in page.split('id="loss"')[1].split('id="damping"')[0]
+        assert all(f"✓ logistic.{task}" in page for task in ("loss", "hessian", "iterate"))
+
+
+def test_answers_gathered_at_the_foot_reach_the_marker(graded):
+    assert graded[0]["gathered"]["to_mark"] == "4"
+    for cell in filter(is_written, ASSIGNMENT.source.cells):
+        assert sources(graded, "gathered", cell.id) == [GATHERED]
+
+
+def test_nothing_that_the_site_adds_is_taken_for_an_answer(graded):
+    assert (graded[0]["portable"]["status"], graded[0]["portable"]["notes"]) == ("graded", "")
+
+
+def test_the_notes_tell_of_marks_that_the_student_seemed_to_have(graded):
+    notes = graded[0]["elsewhere"]["notes"]
+    assert "shows ✓, but there are no marks for gradient;" in notes
+    assert "no_jax could not be imported, which may have cost marks in loss, loss_tails" in notes
