@@ -95,7 +95,7 @@ def test_a_solution_folds_with_its_code_and_output_and_opens_by_keyboard(browser
 
 @pytest.mark.parametrize("mode", ["auto", "dark"])
 def test_a_dark_page_prints_dark_on_white_and_is_then_as_it_was(browser, url, mode):
-    state = """() => [getComputedStyle(document.querySelector(".bd-article p")).color,
+    state = """() => [getComputedStyle(document.querySelector("#start p")).color,
         document.querySelector("details.solution").open]"""
     with visit(browser, f"{url}book/task.html", color_scheme="dark") as (page, faults):
         page.evaluate("mode => localStorage.setItem('mode', mode)", mode)
