@@ -39,7 +39,8 @@ def without_directives(text: str) -> str:
             start, end = token.map
             indent = lines[start].partition(token.markup)[0]
             lines[start:end] = [*(indent + line for line in block), ""]
-    return "\n".join(lines)
+    # A <details> has no margin, so part the last of a run from the text that follows.
+    return re.sub(r"</details>\n+(?=[^<\s])", "</details><br>\n\n", "\n".join(lines))
 
 
 def with_links(text: str, address: Callable[[str], str | None]) -> str:

@@ -87,4 +87,4 @@ def _as_markdown(cell: Cell) -> Iterator[str]:
             words = re.sub(r"[\[\]$]", "", alt)
             yield f"![{words}](data:image/png;base64,{data['image/png'].strip()})"
         elif text := "".join(output.get("text", "")) or data.get("text/plain"):
-            yield f"````text\n{text.rstrip()}\n````"
+            yield f"*Output:*\n\n````text\n{text.rstrip()}\n````"

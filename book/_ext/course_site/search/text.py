@@ -12,6 +12,7 @@ SYMBOLS = {
     **tex2unichar.mathord,
     **tex2unichar.mathrel,
     **{name: name for name in ("ln", "log", "exp", "det", "min", "max", "cos", "sin")},
+    **dict.fromkeys(("|", "lVert", "rVert"), "‖"),
     "dots": "…",
     "varepsilon": "ε",
 }
@@ -38,7 +39,7 @@ def formula(tex: str) -> str:
     def index(found: re.Match[str]) -> str:
         return "".join(SMALL[found[1]].get(sign, "^") for sign in found[2].strip("{} "))
 
-    text = re.sub(r"\\([a-zA-Z]+)", lambda found: SYMBOLS.get(found[1], "\\"), tex)
+    text = re.sub(r"\\([a-zA-Z]+|\|)", lambda found: SYMBOLS.get(found[1], "\\"), tex)
     text = re.sub(r"([_^])(\{[^{}]*\}|.)", index, re.sub(r"\\[,;! ]", " ", text))
     return "…" if re.search(r"[\\_^{}]", text) else text.replace("-", "−")
 
