@@ -80,8 +80,8 @@ def test_the_penguins_cross_validated_counts_are_scikit_learns(penguins):
     assert counts.to_numpy().tolist() == [[146, 3, 2], [6, 60, 2], [0, 1, 122]]
 
 
-@pytest.mark.parametrize(("penalty", "same"), [("0", True), ("100", False)])
-def test_the_baseline_moves_the_regions_only_under_a_penalty(penguins, penalty, same):
+@pytest.mark.parametrize("penalty", ["0", "100"])
+def test_the_baseline_moves_no_region(penguins, penalty):
     X = penguins[["bill_length_mm", "flipper_length_mm"]]
     stepper = ml.widgets.multinomial_stepper(X, penguins["species"])
     stepper.controls["penalty"].value = penalty
@@ -89,7 +89,7 @@ def test_the_baseline_moves_the_regions_only_under_a_penalty(penguins, penalty, 
     for baseline in ["Adelie", "Gentoo"]:
         stepper.controls["baseline"].value = baseline
         centres.append([region.mean(axis=0) for region in stepper.scene.panels[0].marks[0].xy[-1]])
-    assert np.allclose(*centres) == same
+    assert np.allclose(*centres)
 
 
 def test_the_threshold_stepper_draws_every_row_of_a_rare_class():
