@@ -6,10 +6,10 @@ from itertools import combinations_with_replacement
 import numpy as np
 import pandas as pd
 
-from .._inputs import Codes, Data, InputError, Matrix, Vector, numeric_table
+from .._inputs import Codes, Data, InputError, Matrix, Vector, numeric_table, row_index
 from ..blocks import blocks
 from ..distances import chosen_metric, given_distances, points_for, squared_distances
-from ._labels import cluster_labels, rows_of
+from ._labels import cluster_labels
 
 
 def silhouette(X: Data, labels: Data, *, metric: str | None = None) -> pd.Series:
@@ -103,9 +103,7 @@ def adjusted_rand_index(labels: Data, other: Data) -> float:
     0.571
     """
     u, _ = cluster_labels(labels, None)
-    labelled = isinstance(labels, pd.Series | pd.DataFrame)
-    rows = rows_of(labels.index if labelled else pd.RangeIndex(len(u)), labelled)
-    v, _ = cluster_labels(other, rows, name="other")
+    v, _ = cluster_labels(other, row_index(labels), name="other")
     in_u, in_v, in_both = _pairs(u), _pairs(v), _pairs(u * (v.max() + 2) + v)
     if in_u == in_v == in_both:  # the same grouping; the formula can give 0/0 here
         return 1.0

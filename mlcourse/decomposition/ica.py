@@ -57,9 +57,8 @@ class ICAFit:
         Examples
         --------
         >>> import mlcourse as ml
-        >>> ml.fit_ica([[0], [2], [4]]).transform([[6]]).round(6)
-           IC1
-        0  2.0
+        >>> ml.fit_ica([[0], [2], [4]]).transform([[6]])["IC1"].round(6).tolist()
+        [2.0]
         """
         table = numeric_table(X, like=self.center.index)
         sources = (table.values - self.center.to_numpy()) @ self.unmixing.to_numpy()

@@ -62,9 +62,8 @@ class KernelPCAFit(Components):
         --------
         >>> import mlcourse as ml
         >>> fit = ml.fit_kernel_pca([[0], [1], [5]], 1, kernel="linear")
-        >>> fit.transform([[4]]).round(6)
-           PC1
-        0  2.0
+        >>> fit.transform([[4]])["PC1"].round(6).tolist()
+        [2.0]
         """
         table = numeric_table(X, like=self.center.index)
         weights = self.scores.to_numpy() / (self.variance.to_numpy() * (len(self._rows) - 1))

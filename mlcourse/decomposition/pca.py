@@ -51,9 +51,8 @@ class LinearComponents(Components):
         Examples
         --------
         >>> import mlcourse as ml
-        >>> ml.fit_pca([[0, 0], [3, 4], [6, 8]], 1).transform([[9, 12]]).round(6)
-            PC1
-        0  10.0
+        >>> ml.fit_pca([[0, 0], [3, 4], [6, 8]], 1).transform([[9, 12]])["PC1"].round(6).tolist()
+        [10.0]
         """
         table = dense_or_sparse_table(X, like=self.loadings.index)
         A = Centered(table.values, self.center.to_numpy(), self.scale.to_numpy())
@@ -96,11 +95,10 @@ class PCAFit(LinearComponents):
         Examples
         --------
         >>> import mlcourse as ml
-        >>> ml.fit_pca([[0, 1], [2, 0], [4, 1]]).reconstruct(1).round(2) + 0
-            x1    x2
-        0  0.0  0.67
-        1  2.0  0.67
-        2  4.0  0.67
+        >>> ml.fit_pca([[0, 1], [2, 0], [4, 1]]).reconstruct(1).to_numpy().round(2) + 0
+        array([[0.  , 0.67],
+               [2.  , 0.67],
+               [4.  , 0.67]])
         """
         m = whole_number(m, "m", low=0, high=len(self.variance))
         Z, Phi = self.scores.to_numpy()[:, :m], self.loadings.to_numpy()[:, :m]

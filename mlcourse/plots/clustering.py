@@ -10,7 +10,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.ticker import MaxNLocator
 
 from .._inputs import Data, InputError, Table, group_labels, numeric_table, real_number
-from ..cluster._labels import cluster_labels, rows_of
+from ..cluster._labels import cluster_labels
 from ..cluster.bisecting import BisectingKMeans
 from ..cluster.dbscan import DBSCAN
 from ..cluster.hierarchical import Hierarchy
@@ -134,7 +134,7 @@ def dendrogram(
     n, heights = len(tree.index), tree.heights.to_numpy()
     names = tree.index
     if labels is not None:
-        given = group_labels(labels, rows_of(names, labelled=True))
+        given = group_labels(labels, names)
         names = given.classes[given.codes]
     is_cut = k is not None or height is not None
 

@@ -14,7 +14,6 @@ from .._inputs import (
     Data,
     InputError,
     Matrix,
-    Table,
     group_labels,
     numeric_table,
     real_number,
@@ -240,8 +239,7 @@ def _draw_points(ax: Axes, scores: pd.DataFrame, groups: Data) -> None:
     if groups is None:
         ax.scatter(*points.T, color=COLORS[0], **look)
         return
-    rows = Table(points, scores.index, scores.columns)
-    labels = group_labels(groups, rows, name="groups")
+    labels = group_labels(groups, scores.index, name="groups")
     k = len(labels.classes)
     check_group_count(k)
     looks: list[dict[str, Any]] = [look | group_style(j) for j in range(k)]
