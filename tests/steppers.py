@@ -14,12 +14,14 @@ class Case:
 
     `steps` gives the steps that its frames should show, found without the stepper; a step that
     takes several frames in a row is listed once. `numbers` gives the numbers of a step that the
-    caption of its last frame quotes, rounded or as percentages.
+    caption of its last frame quotes, rounded or as percentages. `plain` is false if the scene
+    calls a function of the user's, which cannot be sent to another process.
     """
 
     stepper: Callable
     steps: Callable
     numbers: Callable
+    plain: bool = True
 
 
 CASES = {

@@ -1,13 +1,17 @@
 """A stepper as HTML: its stored output, the player that a page loads once, and a whole page."""
 
 import json
+import re
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 from typing import Any
 
-SCRIPT = Path(__file__).with_name("player.js").read_text(encoding="utf-8")
-STYLE = Path(__file__).with_name("player.css").read_text(encoding="utf-8")
+_PLAYER = Path(__file__).with_name("player")
+# The player's modules share no top-level name, so without their imports they make one module.
+_MODULES = "\n".join(path.read_text(encoding="utf-8") for path in sorted(_PLAYER.glob("*.js")))
+SCRIPT = re.sub(r"(?m)^(import .*| *//.*)\n", "", _MODULES)
+STYLE = (_PLAYER / "player.css").read_text(encoding="utf-8")
 
 
 def player_tags() -> str:

@@ -13,19 +13,19 @@ from operator import ne
 from typing import Any
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator
 
-from .scene import Axis, Frames, Mark, Panel, Scene
+from .scene import Axis, Frames, Handle, Mark, Panel, Scene, round_step
 from .wording import number
 
-EXTENT = 4000  # player.js has the same constant
+EXTENT = 4000  # player/frames.js has the same constant
 _FAR = 1000  # in panel widths: a line to a point this far away still leaves at the right angle
 
 
 class Pool:
-    """The distinct values of one or more scenes."""
+    """The distinct values of one or more scenes. With `only`, of that frame alone."""
 
-    def __init__(self) -> None:
+    def __init__(self, only: int | None = None) -> None:
+        self.only = only
         self.values: list[Any] = []
         self._positions: dict[str, int] = {}
 
@@ -38,6 +38,8 @@ class Pool:
 
     def refer(self, convert: Callable[..., Any], *inputs: Any) -> int | list[int]:
         """Store `convert(*inputs)`: once, or for each frame if an input is `Frames`."""
+        if self.only is not None:
+            inputs = tuple(v[self.only] if isinstance(v, Frames) else v for v in inputs)
         lengths = [len(value) for value in inputs if isinstance(value, Frames)]
         if not lengths:
             return self.add(convert(*inputs))
@@ -69,13 +71,43 @@ def _changes(before: Any, value: Any, positions: list[int]) -> dict[str, Any] | 
 
 def encode(scene: Scene, pool: Pool) -> dict[str, Any]:
     """Return a scene as JSON data, adding its values to the pool."""
-    return {
+    encoded = {
         "panels": [pool.add(_panel(panel, pool)) for panel in scene.panels],
         "captions": list(scene.captions),
+        "questions": list(scene.questions),
         "note": scene.note,
         "hint": scene.hint,
+        "remark": scene.remark,
         "still": scene.still % len(scene.captions),
+        "opening": scene.opening,
     }
+    if scene.table:
+        encoded["table"] = {"title": scene.table[0], "rows": pool.refer(list, scene.table[1])}
+    return encoded if pool.only is None else encoded | {"preview": True}
+
+
+def playable(title: str, scene: Scene) -> dict[str, Any]:
+    """Return all that the player needs to show one scene, with no controls."""
+    pool = Pool()
+    return {
+        "title": title,
+        "controls": [],
+        "state": {"chosen": {}, "byHand": {}},
+        "step": scene.opening or 0,
+        "runs": {"": encode(scene, pool)},
+        "pool": pool.values,
+    }
+
+
+def rounded(values: Any) -> Any:
+    """Return an array as lists, to nine digits of each column's spread: the same on every CPU."""
+    values = np.asarray(values)
+    if values.dtype.kind != "f" or not values.size:
+        return values.tolist()
+    if values.ndim > 1:
+        return [list(row) for row in zip(*map(rounded, values.T), strict=True)]
+    decimals = 8 - int(np.floor(np.log10(np.ptp(values) or np.abs(values).max() or 1) + 0.01))
+    return [round(value, decimals) + 0.0 for value in values.tolist()]
 
 
 def axes_at(panel: Panel, frame: int) -> list[Axis]:
@@ -83,26 +115,33 @@ def axes_at(panel: Panel, frame: int) -> list[Axis]:
     return [axis[frame] if isinstance(axis, Frames) else axis for axis in (panel.x, panel.y)]
 
 
-def value_at(axis: Axis, share: float) -> float:
-    """Return the value that lies a given share of the way along an axis."""
-    if axis.log:
-        return axis.low * (axis.high / axis.low) ** share
-    return axis.low + share * (axis.high - axis.low)
-
-
 def _panel(panel: Panel, pool: Pool) -> dict[str, Any]:
     x, y = axes_at(panel, 0)
     ticks = cache(_ticks)
-    return {
+    encoded = {
         "title": panel.title,
         "labels": [x.label, y.label],
         "ticks": [pool.refer(ticks, panel.x), pool.refer(ticks, panel.y)],
         "aspect": round((y.high - y.low) / (x.high - x.low) if panel.equal else panel.aspect, 3),
         "equal": panel.equal,
         "width": panel.width,
-        "clickable": panel.on_click is not None,
+        "ahead": panel.ahead,
         "marks": [pool.add(_mark(mark, panel, pool)) for mark in panel.marks],
     }
+    if panel.handles or panel.tools:
+        encoded["window"] = [pool.refer(_ends, panel.x), pool.refer(_ends, panel.y)]
+        encoded["handles"] = [_handle(handle, panel, pool) for handle in panel.handles]
+        encoded["tools"] = [{"name": tool.name, "stroke": tool.stroke} for tool in panel.tools]
+    return encoded
+
+
+def _ends(axis: Axis) -> list[float]:
+    return rounded(np.array([axis.low, axis.high], dtype=float))
+
+
+def _handle(handle: Handle, panel: Panel, pool: Pool) -> dict[str, Any]:
+    xy = pool.refer(_points, handle.xy, panel.x, panel.y)
+    return {"name": handle.name, "xy": xy, "small": handle.small}
 
 
 def _mark(mark: Mark, panel: Panel, pool: Pool) -> dict[str, Any]:
@@ -118,7 +157,7 @@ def _mark(mark: Mark, panel: Panel, pool: Pool) -> dict[str, Any]:
         encoded["legend"] = [[str(name), _plain(color)] for color, name in mark.legend.items()]
     elif mark.legend:
         encoded["legend"] = [[mark.legend]]
-    return encoded
+    return encoded | {"ahead": True} if mark.ahead else encoded
 
 
 def _strings(labels: Any) -> list[str]:
@@ -170,11 +209,14 @@ def _ticks(axis: Axis) -> list[list[Any]]:
 def _round_values(axis: Axis) -> dict[float, str]:
     low, high = sorted((axis.low, axis.high))
     if axis.log and high > 30 * low:
-        powers = MaxNLocator(6, integer=True).tick_values(np.log10(low), np.log10(high))
+        powers = _multiples(np.log10(low), np.log10(high), whole=True)
         return {10.0**power: number(10.0**power) for power in np.clip(powers, -307, 308)}
-    locator = MaxNLocator(
-        6, steps=[1, 2, 5, 10], integer=axis.whole, min_n_ticks=1 + (not axis.whole)
-    )
-    values = locator.tick_values(low, high)
+    values = _multiples(low, high, axis.whole)
     digits = 2 + int(np.log10(np.abs(values).max() / (values[1] - values[0])) + 1e-9)
     return {value: number(value, digits) for value in values}
+
+
+def _multiples(low: float, high: float, whole: bool) -> np.ndarray:
+    """Return a few round numbers, evenly spaced, that reach from `low` to `high`."""
+    step = max(round_step(high - low, 6), whole)
+    return step * np.arange(np.floor(low / step), np.ceil(high / step) + 1)

@@ -1,25 +1,128 @@
-"""Newton's method on the log loss, beside the curve that each step's coefficients give."""
+"""Steppers for logistic regression and its optimisers. Each hands plain arrays to its scene."""
 
-import warnings
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import partial
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from .._inputs import Data, Labels, Matrix, Table, Vector, class_labels, design_table
-from .._outcomes import two_classes
-from ..iteration import ConvergenceWarning
-from ..logistic.binary import LogisticFit, fit_logistic, logistic_objective, sigmoid
-from ..optimize import Method, Objective, Step, damped_newton_steps
-from .descent import NEWTONS, contour_mark, coordinates_panel, path_marks, quiet_minimize
-from .scene import Axis, Frames, Mark, Panel, Scene, pairs
+from .._inputs import Data, InputError, class_labels, design_table, scored_classes
+from ..arguments import real_number, whole_number
+from ..logistic import binary, multinomial
+from ..optimize import Objective
+from .choices import Entry
+from .scenes import categories, likelihood, logistic, newton, odds, race, sampling, threshold
+from .scenes.descent import NEWTONS, quiet_minimize
+from .scenes.formula import formula_of
+from .scenes.outcomes import Outcomes, slope_unit
+from .scenes.view import MOST_DRAWN
 from .stepper import Choice, Stepper
-from .view import MOST_DRAWN, drawn_rows
-from .wording import number
+from .tables import texts, view_of
+from .wording import fixed, number
 
-# Each start's slopes, as multiples of the fit's.
-STARTS = {"zero": 0.0, "wrong sign": -0.3, "too steep": 2.5}
+MOST_CLASSES = 20
+PENALTIES = [0.0, *(m * 10.0**power for power in range(-2, 3) for m in (1, 2, 5)), 1000.0]
+
+
+def _outcomes(X: Data, y: Data, positive: Hashable | None, l2: float) -> Outcomes:
+    fit, table, labels = binary.fit_with_data(X, y, positive=positive, l2=l2)
+    names = texts(table.columns), str(labels.name), texts(labels.classes)
+    return Outcomes(table.values.copy(), labels.codes, *names, fit.coef.tolist(), fit.l2)
+
+
+def odds_stepper(X: Data, y: Data, *, positive: Hashable | None = None, l2: float = 0.0) -> Stepper:
+    """Walk along a predictor in equal strides, watching the log odds, odds and probability.
+
+    The arguments are those of `fit_logistic`. Two sliders, which start at the fit, set the
+    intercept and the slope. The walk follows the first column, with any others at their means.
+
+    Examples
+    --------
+    >>> import mlcourse as ml
+    >>> people = ml.datasets.load_bdims()
+    >>> stepper = ml.widgets.odds_stepper(people[["height"]], people["sex"])
+    >>> [round(stop.odds, 2) for stop in stepper.scene.steps]
+    [22.11, 5.65, 1.44, 0.37, 0.09, 0.02]
+    """
+    data = _outcomes(X, y, positive, l2)
+    walk, slope = odds.Walk(data), data.coef[1]
+    intercepts = {fixed(walk.fitted + shift): walk.fitted + shift for shift in (-2, -1, 0, 1, 2)}
+    slopes = np.sort(slope + slope_unit(slope, data.X[:, 0]) * np.array([-2, -1, -0.5, 0, 1]))
+    label = f"Intercept (log odds at {walk.written(walk.pivot)})"
+    return Stepper(
+        "One model on three scales",
+        partial(odds.scene, walk),
+        keep_step=True,
+        intercept=Choice(label, intercepts, walk.fitted, slider=True),
+        slope=Choice("Slope", {number(b): b for b in slopes}, slope, slider=True),
+    )
+
+
+def likelihood_stepper(
+    X: Data, y: Data, *, positive: Hashable | None = None, l2: float = 0.0
+) -> Stepper:
+    """Sweep the slope past its fitted value, watching each row's cost and their sum.
+
+    The arguments are those of `fit_logistic`. Several columns are first combined into one, the
+    fit's linear predictor. A step's `x` holds the log odds at the mean, and the slope.
+
+    Examples
+    --------
+    >>> import mlcourse as ml
+    >>> stepper = ml.widgets.likelihood_stepper([0, 1, 2, 3], [0, 1, 0, 1])
+    >>> best = min(stepper.scene.steps, key=lambda step: step.value)
+    >>> print(f"slope {best.x[1]:.4f}, loss {best.value:.4f}")
+    slope 0.9082, loss 2.3475
+    """
+    data = _outcomes(X, y, positive, l2)
+    levels = {fixed(data.best[0] + s) + " (fitted)" * (not s): data.best[0] + s for s in (0, -2, 2)}
+    return Stepper(
+        "What each curve costs",
+        partial(likelihood.scene, data),
+        keep_step=True,
+        cost=Choice("Cost", list(likelihood.COSTS)),
+        level=Choice("Log odds at the mean", levels),
+    )
+
+
+def newton_stepper(objective: Objective, x0: Any, *, other_starts: Sequence[Any] = ()) -> Stepper:
+    """Step through Newton's method, plain or damped, on your own function.
+
+    Parameters
+    ----------
+    objective : Objective
+        With a Hessian. A function of one number is drawn with its local parabola, one of two as
+        contours, and one of more as the paths of its coordinates. If a function of one number
+        uses only arithmetic and NumPy's functions, its formulas are shown and can be edited.
+    x0 : float or sequence of float
+        The start, which can be dragged.
+    other_starts : sequence
+        More starts to offer in a control.
+
+    Examples
+    --------
+    >>> import mlcourse as ml
+    >>> f = ml.Objective(lambda x: (x - 3) ** 2, lambda x: 2 * (x - 3), lambda x: 2)
+    >>> ml.widgets.newton_stepper(f, 10).scene.steps[-1].x
+    3.0
+    """
+    runs = [quiet_minimize(objective, x, NEWTONS["plain Newton"], 1) for x in (x0, *other_starts)]
+    starts, home = {newton.written(r.steps[0].x, 6): r.steps[0].x for r in runs}, runs[0].steps[0].x
+    functions = objective.value, objective.gradient, objective.hessian
+    formulas = [formula_of(g) if np.ndim(home) == 0 else None for g in functions]
+    boxes: dict[str, Any] = {
+        name: Entry(label, formula)
+        for (name, label), formula in zip(newton.FORMULAS.items(), formulas, strict=True)
+        if formula and all(formulas)
+    }
+    return Stepper(
+        "Newton's method",
+        partial(newton.typed, home=home) if boxes else partial(newton.scene, objective, home=home),
+        start=Choice("Start", starts),
+        method=Choice("Method", list(NEWTONS)),
+        **boxes,
+    )
 
 
 def logistic_stepper(
@@ -27,9 +130,9 @@ def logistic_stepper(
 ) -> Stepper:
     """Step through the fit of a logistic regression. The arguments are those of `fit_logistic`.
 
-    One predictor is drawn as a path on the loss contours, beside the fitted curve; in Jupyter, a
-    click on the contours starts from there. Several are drawn as the coefficients' paths, beside
-    the outcomes against the linear predictor.
+    One predictor is drawn as a path on the loss contours, beside the fitted curve; the start
+    can be dragged, and up to 40 rows can be moved and flipped, with a slider for the penalty.
+    Several are drawn as the coefficients' paths, beside the outcomes against the linear predictor.
 
     Examples
     --------
@@ -38,223 +141,125 @@ def logistic_stepper(
     >>> stepper.scene.steps[-1].x.round(4).tolist()
     [-1.3623, 0.9082]
     """
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        fit = fit_logistic(X, y, positive=positive, l2=l2)
-    table, _ = design_table(X)
-    problem = _Problem(table, two_classes(class_labels(y, table), positive), fit)
-
-    def scene(start: str, method: Method) -> Scene:
-        if start == "zero" and method is damped_newton_steps:
-            return problem.scene(fit.steps, fit.stop_reason, method)
-        return problem.scene_from(problem.starts[start], method)
-
+    data = _outcomes(X, y, positive, l2)
+    penalties = sorted({data.l2, *PENALTIES * logistic.is_movable(data)})
     return Stepper(
         "Newton's method fits a logistic regression",
-        scene,
-        start=Choice("Start", list(STARTS)),
-        method=Choice("Method", NEWTONS, damped_newton_steps),
+        partial(logistic.scene, data),
+        start=Choice("Start", list(logistic.STARTS)),
+        method=Choice("Method", list(NEWTONS), "damped Newton"),
+        penalty=Choice("Penalty λ", penalties, data.l2, slider=True, stored=[data.l2]),
     )
 
 
-def outcome_mark(x: Vector | Frames, labels: Labels, rows: np.ndarray) -> Mark:
-    """Return the drawn rows' outcomes at 0 and 1, spread a little so that they can be counted."""
-    codes = labels.codes[rows]
-    height = codes + np.random.default_rng(0).uniform(-0.05, 0.05, len(rows))
-    xy = Frames(pairs(at, height) for at in x) if isinstance(x, Frames) else pairs(x, height)
-    return Mark("points", xy, codes, 2, 0.75, legend=dict(enumerate(labels.classes)))
+def race_stepper(X: Data, y: Data, *, positive: Hashable | None = None, l2: float = 0.0) -> Stepper:
+    """Race five optimisers to the minimum of a log loss. The arguments are those of `fit_logistic`.
+
+    The methods work on inputs that are standardised, only centred, or raw. They start from the
+    same poor guess and are drawn on the same map, whose axes are standardised coefficients. With
+    one predictor, the start can be dragged.
+
+    Examples
+    --------
+    >>> import mlcourse as ml
+    >>> people = ml.datasets.load_bdims()
+    >>> stepper = ml.widgets.race_stepper(people[["height"]], people["sex"])
+    >>> (stepper.scene.steps[-1].gaps < 1e-6).tolist()  # SGD is the second
+    [True, False, True, True, True]
+    """
+    shown = {"all five": list(race.METHODS)} | {name: [name] for name in race.METHODS}
+    return Stepper(
+        "Five optimisers race to one minimum",
+        partial(race.scene, race.Track(_outcomes(X, y, positive, l2))),
+        inputs=Choice("Inputs", race.INPUTS),
+        methods=Choice("Show", shown),
+    )
 
 
-def probability_axis(labels: Labels) -> Axis:
-    """Return the axis for the probability of the positive class."""
-    return Axis(f"P({labels.name} = {labels.classes[1]})", -0.08, 1.08)
+def sampling_stepper(
+    X: Data, y: Data, *, positive: Hashable | None = None, seed: int = 0
+) -> Stepper:
+    """Take a fit as the truth, draw sample after sample from it, and refit each.
+
+    X has one column, and the other arguments are those of `fit_logistic`. There are 40 samples, or
+    400 for a table of up to 100 rows. Up to 2,000 rows, a control repeats the rows 4 or 16 times.
+    A step holds a sample's `slope` and `se`, which are NaN if its classes are separated.
+
+    Examples
+    --------
+    >>> import mlcourse as ml
+    >>> launches = ml.datasets.load_orings()
+    >>> stepper = ml.widgets.sampling_stepper(launches[["temperature"]], launches["damaged"])
+    >>> truth = stepper.scene.steps[0]
+    >>> round(truth.slope, 3), round(truth.se, 3)
+    (-0.232, 0.108)
+    """
+    data = _outcomes(X, y, positive, 0.0)
+    n, p = data.X.shape
+    if p > 1:
+        raise InputError(f"X has {p:,} terms, and this stepper follows one slope. Pass one column.")
+    copies = [1, 4, 16] if n <= MOST_DRAWN else [1]
+    return Stepper(
+        "What other samples would have said",
+        partial(sampling.scene, data, seed=whole_number(seed, "seed", low=0)),
+        keep_step=True,
+        rows=Choice("Rows", {f"{n * times:,}": times for times in copies}),
+    )
 
 
-@dataclass(frozen=True, eq=False)
-class _Problem:
-    """The data and their fit. Pictures use centred inputs, whose contours are not needle-thin."""
+def threshold_stepper(y: Data, probability: Data, *, positive: Hashable | None = None) -> Stepper:
+    """Lower the threshold from flagging no row to flagging them all.
 
-    table: Table
-    labels: Labels
-    fit: LogisticFit
+    The arguments are those of `calibration`. Give it rows that the fit has not seen.
 
-    @cached_property
-    def means(self) -> Vector:
-        return self.table.values.mean(axis=0)
+    Examples
+    --------
+    >>> import mlcourse as ml
+    >>> stepper = ml.widgets.threshold_stepper([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
+    >>> [(cut.fp, cut.tp) for cut in stepper.scene.steps]
+    [(0, 0), (0, 1), (1, 1), (1, 2), (2, 2)]
+    """
+    labels, pi = scored_classes(y, probability, positive)
+    data = threshold.Scored(labels.codes, pi.copy(), str(labels.name), texts(labels.classes))
+    return Stepper(
+        "Lowering the threshold",
+        partial(threshold.scene, data),
+        keep_step=True,
+        miss=Choice("A miss costs", threshold.COSTS),
+    )
 
-    def centred(self, beta: Vector, sign: int = 1) -> Vector:
-        """Replace the intercept by the log odds at the mean; `sign=-1` undoes that."""
-        return np.append(beta[0] + sign * self.means @ beta[1:], beta[1:])
 
-    def loss(self, rows: slice | np.ndarray = slice(None), share: float = 1) -> Objective:
-        X, y = self.table.values[rows] - self.means, self.labels.codes[rows]
-        return logistic_objective(X, y, l2=self.fit.l2 * share)
+def multinomial_stepper(X: Data, y: Data, *, l2: float = 0.0) -> Stepper:
+    """Step through the fit of a softmax regression, with up to 20 classes.
 
-    @cached_property
-    def objective(self) -> Objective:
-        f = self.loss()
-        return replace(f, hessian=lambda beta: _unless_singular(f.hessian(beta)))
+    The arguments are those of `fit_multinomial`. A control adds a penalty. Regions are drawn for
+    one or two terms. With two, the slopes are drawn as well, and another control takes any of the
+    first three classes as the baseline.
 
-    @cached_property
-    def starts(self) -> dict[str, Vector]:
-        best = self.centred(self.fit.coef.to_numpy())
-        return {
-            name: np.append((best[0] + 1) * bool(m), m * best[1:]) for name, m in STARTS.items()
-        }
-
-    @cached_property
-    def landscape(self) -> tuple[Axis, Axis, Mark]:
-        name, codes = self.table.columns[0], self.labels.codes
-        corners = np.array([*self.starts.values(), self.centred(self.fit.coef.to_numpy())])
-        x = Axis.around(
-            f"log odds at the mean of {name}", corners[:, 0], corners[-1, 0] - 1, pad=0.4
+    Examples
+    --------
+    >>> import mlcourse as ml
+    >>> stepper = ml.widgets.multinomial_stepper(range(9), list("aabacbcbc"))
+    >>> round(float(stepper.scene.steps[0].value), 3)  # 9 ln 3
+    9.888
+    """
+    l2 = real_number(l2, "l2", low=0)
+    table, _ = design_table(X)
+    labels = class_labels(y, table)
+    if len(classes := texts(labels.classes)) > MOST_CLASSES:
+        raise InputError(
+            f"y has {len(classes):,} classes, and a picture can tell at most {MOST_CLASSES} apart. "
+            "Merge the rare ones, or use ml.fit_multinomial without a picture."
         )
-        y = Axis.around(f"slope for {name}", corners[:, 1], pad=0.15)
-        # Rows evenly spaced within each class give nearly the same contours as all of them.
-        order = np.lexsort([self.table.values[:, 0], codes])
-        stride = min(1 + (len(order) - 1) // MOST_DRAWN, np.bincount(codes).min())
-        loss = self.loss(order[stride // 2 :: stride], 1 / stride)
-        return x, y, contour_mark(loss.value, x, y, "loss")
-
-    def scene_from(self, start: Vector, method: Method) -> Scene:
-        run = quiet_minimize(self.objective, start, method)
-        steps = [Step(self.centred(step.x, -1), step.value) for step in run.steps]
-        return self.scene(steps, run.stop_reason, method)
-
-    def scene(self, steps: Sequence[Step], ending: str, method: Method) -> Scene:
-        rows, note = drawn_rows(len(self.table.values))
-        single = len(self.table.columns) == 1
-        with np.errstate(all="ignore"):  # a run that diverges is drawn as far as the numbers go
-            path = np.array([self.centred(step.x) for step in steps])
-            for t in range(len(path)):
-                if _astray(t, steps):
-                    path[t] = [float(f"{b:.3g}") for b in path[t]]
-            if single:
-                panels = [self._contour_panel(path, method), self._curve_panel(path, rows)]
-            else:
-                effects = path[:, 1:] * self.table.values.std(axis=0, ddof=1)
-                label = "log odds per standard deviation"
-                panels = [
-                    coordinates_panel("The coefficients", label, effects, list(self.table.columns)),
-                    self._predictor_panel(path, rows),
-                ]
-        captions = [self._caption(t, steps) for t in range(len(steps))]
-        for t in range(1, len(path) if single else 0):
-            if method is damped_newton_steps:
-                captions[t] += _damping(self.objective, path[t - 1], path[t])
-            if self._in_view(path[t - 1]) and not self._in_view(path[t]):
-                captions[t] += " The path has left the picture."
-        captions[0] += (
-            " Each step will jump to the centre of the local quadratic"
-            + ", unless the line search prefers another length" * (method is damped_newton_steps)
-            + "."
-        )
-        captions[-1] += f" {ending}"
-        hint = "Click the contours to start from there." * single
-        return Scene(panels, captions, steps, note=note, hint=hint)
-
-    def _caption(self, t: int, steps: Sequence[Step]) -> str:
-        beta, loss, before = steps[t].x, steps[t].value, steps[t - 1].value
-        astray = _astray(t, steps)
-        terms = [
-            f" {'−' if b < 0 else '+'} {number(abs(b), 3 if astray else 4)} × {name}"
-            for b, name in zip(beta[1:4], self.table.columns, strict=False)
-        ]
-        model = f"log odds = {number(beta[0], 3 if astray else 5)}{''.join(terms)}"
-        model += " + …" * (len(beta) > 4)
-        now, last = (number(steps[i].value, 3 if _astray(i, steps) else 6) for i in (t, t - 1))
-        name = "penalised loss" if self.fit.l2 else "loss"
-        if t == 0:
-            return f"Start: {model}. The {name} is {now}."
-        if now == last and not astray:
-            return f"Step {t}: {model}. The {name} is still {now}, to six digits."
-        change = "falls" if loss < before else "rises"
-        overshot = "" if loss < before else " The jump overshot: the quadratic was a poor guide."
-        change += f" from {last} to {now}"
-        return f"Step {t}: {model}. The {name} {change}.{overshot}"
-
-    def _in_view(self, beta: Vector) -> bool:
-        x, y, _ = self.landscape
-        return bool(x.low <= beta[0] <= x.high and y.low <= beta[1] <= y.high)
-
-    def _contour_panel(self, path: Matrix, method: Method) -> Panel:
-        x, y, contours = self.landscape
-        ellipses = Frames([_ellipse(self.objective, beta)] for beta in path)
-        jumps = Frames([[b, b + _jump(self.objective, b) * self._in_view(b)]] for b in path)
-        marks = [
-            contours,
-            Mark("lines", ellipses, 1, 1.6, style="dashed", legend="quadratic"),
-            Mark("arrows", jumps, 1, 1.6, legend="jump"),
-            *path_marks(path),
-        ]
-
-        def restart(a: float, b: float) -> Scene:
-            return self.scene_from(np.array([a, b]), method)
-
-        return Panel("The path on the loss contours", x, y, marks, 0.85, on_click=restart)
-
-    def _curve_panel(self, path: Matrix, rows: np.ndarray) -> Panel:
-        column = self.table.values[rows, 0]
-        x = Axis.around(self.table.columns[0], column)
-        curves = [sigmoid(a + b * (x.grid(60) - self.means[0])) for a, b in path]
-        marks = [
-            outcome_mark(column, self.labels, rows),
-            Mark(
-                "lines",
-                Frames([pairs(x.grid(60), pi * (1 - pi))] for pi in curves),
-                2,
-                1.6,
-                style="dashed",
-                legend="weight",
-            ),
-            Mark("lines", Frames([pairs(x.grid(60), pi)] for pi in curves), size=2.4, legend="π"),
-        ]
-        return Panel("The fitted curve", x, probability_axis(self.labels), marks, 0.85)
-
-    def _predictor_panel(self, path: Matrix, rows: np.ndarray) -> Panel:
-        centred = self.table.values[rows] - self.means
-        best = self.centred(self.fit.coef.to_numpy())
-        x = Axis.around("linear predictor (log odds)", best[0] + centred @ best[1:], -4, 4)
-        marks = [
-            outcome_mark(Frames(beta[0] + centred @ beta[1:] for beta in path), self.labels, rows),
-            Mark("lines", [pairs(x.grid(), sigmoid(x.grid()))], size=2.4, legend="π"),
-        ]
-        return Panel("The outcomes move apart", x, probability_axis(self.labels), marks)
-
-
-def _unless_singular(H: Matrix) -> Matrix:
-    """Return H, or zero if only rounding makes it invertible: the jump would then be noise."""
-    unit = np.sqrt(H.diagonal())
-    usable = unit.min() > 0 and np.linalg.eigvalsh(H / unit / unit[:, None])[0] > 1e-14
-    return H if usable else np.zeros_like(H)
-
-
-def _astray(t: int, steps: Sequence[Step]) -> bool:
-    """Tell whether a step is worse than the start. Past three digits, such a run is noise."""
-    return steps[t].value > steps[0].value
-
-
-def _jump(f: Objective, beta: Vector) -> Vector:
-    """Return the full Newton step for two coefficients; zero if the quadratic has no centre."""
-    H = f.hessian(beta)
-    if not np.linalg.det(H) > 1e-9 * H[0, 0] * H[1, 1]:
-        return np.zeros(2)
-    return -np.linalg.solve(H, f.gradient(beta))
-
-
-def _ellipse(f: Objective, beta: Vector) -> Matrix:
-    """Return the local quadratic's contour through β. Its centre is the full Newton step."""
-    d, H = _jump(f, beta), f.hessian(beta)
-    if not d.any():
-        return np.empty((0, 2))
-    angles = np.linspace(0, 2 * np.pi, 49)
-    circle = np.sqrt(d @ H @ d) * pairs(np.cos(angles), np.sin(angles))
-    return beta + d + circle @ np.linalg.inv(np.linalg.cholesky(H))
-
-
-def _damping(f: Objective, before: Vector, after: Vector) -> str:
-    """Say what share of the full jump a step took, unless it took it all."""
-    g, d = f.gradient(before), _jump(f, before)
-    if -g @ d < 1e-6:  # so near the minimum, the share is rounding noise
-        return ""
-    alpha = number(g @ (after - before) / (g @ d), 3)
-    return "" if alpha == "1" else f" The line search took α = {alpha} of the full jump."
+    view, terms, fits = view_of(table), pd.DataFrame(table.values, columns=table.columns), {}
+    for penalty in sorted({l2, 10.0, 100.0}):
+        fit = multinomial.fit_with_data(terms, labels.codes, l2=penalty)[0]
+        fits[number(penalty, 6)] = categories.Fitted(penalty, list(fit.steps), fit.stop_reason)
+    baselines = classes[: 3 if view.faithful else 1]
+    return Stepper(
+        "Newton's method fits a softmax regression",
+        partial(categories.scene, view, labels.codes, classes),
+        keep_step=True,
+        baseline=Choice("Baseline", {name: k for k, name in enumerate(baselines)}),
+        penalty=Choice("Penalty λ", fits, fits[number(l2, 6)]),
+    )

@@ -6,10 +6,13 @@ moves a mark smoothly between two frames in which it has the same number of item
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
+
+ByHand: TypeAlias = Mapping[str, Any]  # the arrays that the reader has dragged or painted, by name
+UNTOUCHED: ByHand = {}
 
 
 class Frames(tuple[Any, ...]):
@@ -81,6 +84,8 @@ class Mark:
         Draw only this many vertices of each line.
     legend
         The mark's name in the legend, or a name for each of its colours.
+    ahead
+        Whether it tells what comes next, and so is hidden while the reader predicts.
     """
 
     kind: Literal["points", "lines", "regions", "arrows", "circles", "text"]
@@ -94,6 +99,62 @@ class Mark:
     first: Any = None
     trail: Any = None
     legend: str | Mapping[Any, object] | None = None
+    ahead: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Move:
+    """What the reader has just done with a handle or a tool.
+
+    Attributes
+    ----------
+    path
+        Where the pointer has been since the last move, in data units.
+    item, step
+        Which of the handle's points is held, and the frame on show.
+    """
+
+    path: np.ndarray
+    item: int
+    step: int
+
+    @property
+    def xy(self) -> np.ndarray:
+        """Where the pointer is."""
+        return self.path[-1]
+
+
+@dataclass(frozen=True, eq=False)
+class Handle:
+    """Points that can be dragged, on a panel with linear axes.
+
+    Attributes
+    ----------
+    act
+        Returns what a move changes, as named arrays; None drops one. The scene's function is then
+        called again with all such changes as `by_hand`. One that is named after a control stands
+        in for that control's option.
+    small
+        Whether the points are many, and lightly ringed.
+    holds
+        Whether the axes depend on the points. If so, the scene's function is also given `held`,
+        the two axes to keep while the drag lasts.
+    """
+
+    name: str
+    xy: Any
+    act: Callable[[Move], ByHand]
+    small: bool = False
+    holds: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Tool:
+    """A button that makes a press anywhere on a panel act; with `stroke`, all along a drag."""
+
+    name: str
+    act: Callable[[Move], ByHand]
+    stroke: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,8 +170,8 @@ class Panel:
     width
         The panel's share of its row; "full" takes a row alone. Panels under 0.5 share one row,
         or else stack at a low height.
-    on_click
-        In Jupyter, returns the scene to show after a click at (x, y).
+    ahead
+        Whether it tells how the run ends, and so is hidden while the reader predicts.
     """
 
     title: str
@@ -120,7 +181,9 @@ class Panel:
     aspect: float = 0.75
     equal: bool = False
     width: float | Literal["full"] = 1
-    on_click: Callable[[float, float], "Scene"] | None = None
+    handles: Sequence[Handle] = ()
+    tools: Sequence[Tool] = ()
+    ahead: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,9 +197,18 @@ class Scene:
     note
         What the picture leaves out, such as rows or dimensions.
     hint
-        What a click does; shown only where there is a kernel to answer it.
+        What can be dragged; shown only where there is Python to answer.
     still
         The frame to print.
+    opening
+        The frame to show first. Without one, a stepper opens at the start, and a drag shows
+        the end.
+    remark
+        A sentence about the whole run, shown above the caption.
+    questions
+        Each caption without what comes next. They give the stepper a Predict button.
+    table
+        A title, and `Frames` of rows of text, the headings first. It is shown folded.
     """
 
     panels: Sequence[Panel]
@@ -145,6 +217,16 @@ class Scene:
     note: str = ""
     hint: str = ""
     still: int = -1
+    opening: int | None = None
+    remark: str = ""
+    questions: Sequence[str] = ()
+    table: tuple[str, Frames] | None = None
+
+
+def round_step(span: float, count: int) -> float:
+    """Return the least of 1, 2 or 5 times a power of ten that covers a span in `count` steps."""
+    power = 10 ** np.floor(np.log10(span / count))
+    return float(next(m * power for m in (1, 2, 5, 10) if m * power * count >= span * (1 - 1e-9)))
 
 
 def pairs(x: ArrayLike, y: ArrayLike) -> np.ndarray:

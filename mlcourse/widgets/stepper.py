@@ -1,6 +1,7 @@
-"""The widget: a player, with controls that rerun the algorithm."""
+"""The widget: a player whose controls and handles rerun the algorithm in the kernel."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterator
+from functools import partial, reduce
 from itertools import product
 from os import PathLike
 from pathlib import Path
@@ -10,50 +11,17 @@ import anywidget
 import ipywidgets
 import traitlets
 
-from .._inputs import InputError
+from ..messages import InputError
 from . import embed
-from .encoding import Pool, axes_at, encode, value_at
+from .choices import Choice
+from .encoding import Pool, encode
 from .scene import Scene
-from .wording import number
+from .session import Session, State
+
+__all__ = ["Choice", "Stepper"]
 
 
-class Choice:
-    """A control. `options` are values, or map labels to values; `value` defaults to the first."""
-
-    def __init__(
-        self,
-        label: str,
-        options: Iterable[Any] | Mapping[Any, Any],
-        value: Any = None,
-        *,
-        slider: bool = False,
-    ) -> None:
-        if not isinstance(options, Mapping):
-            options = {o if isinstance(o, str) else number(o, 6): o for o in options}
-        self.label, self.slider = label, slider
-        self.labels, self.values = [str(key) for key in options], list(options.values())
-        self.index = 0 if value is None else self.values.index(value)
-
-    def widget(self) -> ipywidgets.Widget:
-        """Return the control as an ipywidget, whose value is the chosen option's label."""
-        kind = ipywidgets.SelectionSlider if self.slider else ipywidgets.Dropdown
-        return kind(
-            description=self.label,
-            options=self.labels,
-            value=self.labels[self.index],
-            style={"description_width": "initial"},
-            layout={"width": "18rem" if self.slider else "auto", "margin": "4px 16px 4px 0"},
-        )
-
-
-class _Player(anywidget.AnyWidget):
-    _esm, _css = embed.SCRIPT, embed.STYLE
-    data = traitlets.Dict().tag(sync=True)
-    step = traitlets.Int(0).tag(sync=True)
-    error = traitlets.Unicode().tag(sync=True)
-
-
-class Stepper(ipywidgets.VBox):
+class Stepper(anywidget.AnyWidget):
     """Step through an algorithm, in Jupyter or on a static page.
 
     Parameters
@@ -74,13 +42,18 @@ class Stepper(ipywidgets.VBox):
     scene : Scene
         The run on show, with its `captions` and `steps`.
     controls : dict
-        The ipywidgets that rerun the algorithm, by name.
+        An ipywidget for each control, by name, which follows it and can set it. Its `value` is
+        an option's label, or None while something dragged stands in for the option.
     error : str
         Why the last rerun failed, if it did.
     """
 
+    _esm, _css = embed.SCRIPT, embed.STYLE
     step = traitlets.Int(0).tag(sync=True)
     error = traitlets.Unicode()
+    outline = traitlets.Dict().tag(sync=True)  # the title and the controls
+    shown = traitlets.Dict().tag(sync=True)  # the state, and its run
+    kernel_answers = traitlets.Bool(True).tag(sync=True)
 
     def __init__(
         self,
@@ -90,75 +63,114 @@ class Stepper(ipywidgets.VBox):
         keep_step: bool = False,
         **choices: Choice,
     ) -> None:
-        self._title, self._make_scene, self._choices = title, make_scene, choices
-        self._keep_step = keep_step
-        self.scene = self._run(choice.index for choice in choices.values())
-        self.controls = {name: c.widget() for name, c in choices.items() if len(c.values) > 1}
-        self._player = _Player(data=self._data({"": self.scene}))
-        row = ipywidgets.HBox(list(self.controls.values()), layout={"flex_flow": "row wrap"})
-        super().__init__([self._player, row], layout={"max_width": "54rem"})
-        traitlets.dlink((self, "step"), (self._player, "step"))
-        traitlets.dlink((self._player, "step"), (self, "step"))
-        traitlets.dlink((self, "error"), (self._player, "error"))
-        self._player.on_msg(lambda _, click, buffers: self._click(**click))
-        for control in self.controls.values():
-            control.observe(lambda _: self._show(lambda: self._run(self._chosen())), "index")
+        self.session = session = Session(make_scene, choices)
+        self.scene, pool = session.scene(session.first), Pool()
+        controls = [_described(name, choice) for name, choice in choices.items()]
+        super().__init__(
+            outline={"title": title, "controls": controls, "keepStep": keep_step},
+            shown={"state": session.first, "run": encode(self.scene, pool), "pool": pool.values},
+            step=self.scene.opening or 0,
+        )
+        self.controls = {
+            name: _widget(c) for name, c in choices.items() if len(c.values) > 1 or c.kind == "text"
+        }
+        for name, control in self.controls.items():
+            control.observe(partial(self._control_set, name), "value")
+        self.on_msg(lambda _, asked, buffers: self._answer(**asked))
 
     def to_html(self, path: str | PathLike[str]) -> None:
-        """Write one self-contained page, whose controls work without Python."""
-        Path(path).write_text(embed.page_html(self._title, self._html()), encoding="utf-8")
+        """Write one self-contained page that opens on the run and the frame on show.
+
+        Its menus work without Python, and nothing in it can be dragged.
+        """
+        page = embed.page_html(self.outline["title"], self._html(recipe=None))
+        Path(path).write_text(page, encoding="utf-8")
 
     def __repr__(self) -> str:
-        return f"<Stepper: {self._title}>"
+        return f"<Stepper: {self.outline['title']}>"
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        return super()._repr_mimebundle_(**kwargs) | {"text/html": self._html()}
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        hands = any(panel.handles or panel.tools for panel in self.scene.panels)
+        hands |= any(control["free"] for control in self.outline["controls"])
+        bundle = ipywidgets.DOMWidget._repr_mimebundle_(self, **kwargs)
+        return bundle | {"text/html": self._html(self.session.recipe() if hands else None)}
 
     @traitlets.validate("step")
     def _within_the_run(self, proposal: dict[str, int]) -> int:
         return min(max(proposal["value"], 0), len(self.scene.captions) - 1)
 
-    def _chosen(self) -> tuple[int, ...]:
-        return tuple(self.controls[n].index if n in self.controls else 0 for n in self._choices)
+    def _answer(self, id: str, request: dict[str, Any]) -> None:
+        move = request.get("move")
+        reply = self.session.answer(**request)
+        if not move or not (move["moving"] or "error" in reply):
+            self._show(request["state"], reply)
+        self.send({"id": id, "reply": reply})
 
-    def _run(self, indices: Iterable[int]) -> Scene:
-        chosen = zip(self._choices.items(), indices, strict=True)
-        return self._make_scene(**{name: choice.values[i] for (name, choice), i in chosen})
+    def _control_set(self, name: str, change: Any) -> None:
+        if change.new not in (None, _option(self.shown["state"], name)):
+            state = self.session.choose(self.shown["state"], name, change.new)
+            with self.hold_sync():
+                self._show(state, self.session.answer(state))
+                self.step = self.step if self.outline["keepStep"] else 0
 
-    def _click(self, panel: int, step: int, at: list[float]) -> None:
-        clicked = self.scene.panels[panel]
-        if on_click := clicked.on_click:
-            self._show(lambda: on_click(*map(value_at, axes_at(clicked, step), at)))
+    def _show(self, asked: State, reply: dict[str, Any]) -> None:
+        state, self.error = reply.get("state", asked), reply.get("error", "")
+        if not self.error:
+            self.scene = self.session.scene(state)
+        self.shown = {"state": state, "run": self.error, "pool": []} if self.error else reply
+        for name, control in self.controls.items():
+            control.value = _option(state, name)
 
-    def _show(self, rerun: Callable[[], Scene]) -> None:
-        try:
-            scene = rerun()
-            data = self._data({"": scene})
-        except Exception as error:  # ipywidgets would send it to a log that nobody sees
-            self.error = f"{type(error).__name__}: {error}"
-            return
-        with self._player.hold_sync():
-            self.scene, self._player.data, self.error = scene, data, ""
-            self.step = self.step if self._keep_step else 0
-
-    def _data(self, scenes: Mapping[str, Scene | str]) -> dict[str, Any]:
-        pool = Pool()
-        runs = {key: s if isinstance(s, str) else encode(s, pool) for key, s in scenes.items()}
-        return {"title": self._title, "runs": runs, "pool": pool.values}
-
-    def _html(self) -> str:
-        chosen = self._chosen()
-        scenes: dict[str, Scene | str] = {}
-        for indices in product(*(range(len(c.values)) for c in self._choices.values())):
-            key = ",".join(map(str, indices))
+    def _html(self, recipe: str | None) -> str:
+        """Return the stepper with a run for each state that its menus reach without Python."""
+        now, pool = self.shown["state"], Pool()
+        runs: dict[str, Any] = {}
+        controls = [_described(n, c, now["chosen"][n]) for n, c in self.session.choices.items()]
+        for key, state in dict(self._reachable(controls)).items():
             try:
-                on_show = indices == chosen and not self.error
-                scenes[key] = self.scene if on_show else self._run(indices)
+                on_show = state == now and not self.error
+                runs[key] = encode(self.scene if on_show else self.session.run(state), pool)
             except InputError as error:
-                scenes[key] = str(error)
-        controls = [
-            {"label": c.label, "options": c.labels, "index": index, "slider": c.slider}
-            for c, index in zip(self._choices.values(), chosen, strict=True)
-        ]
-        data = self._data(scenes) | {"controls": controls, "keepStep": self._keep_step}
-        return embed.stepper_html(data, self.scene.captions)
+                runs[key] = str(error)
+        data = {"controls": controls, "state": now, "step": self.step, "recipe": recipe}
+        data |= {"runs": runs, "pool": pool.values}
+        return embed.stepper_html(self.outline | data, self.scene.captions)
+
+    def _reachable(self, controls: list[dict[str, Any]]) -> Iterator[tuple[str, State]]:
+        """Yield each combination of stored options, with and without what was done by hand."""
+        now = self.shown["state"]
+        for places in product(*(control["stored"] for control in controls)):
+            chosen = {c["name"]: c["options"][i] for c, i in zip(controls, places, strict=True)}
+            changed = [item for item in chosen.items() if item not in now["chosen"].items()]
+            kept = reduce(lambda state, item: self.session.choose(state, *item), changed, now)
+            for state in (kept, kept | {"byHand": {}}):
+                yield ",".join([*map(str, places), *sorted(state["byHand"])]), state
+
+
+def _option(state: State, name: str) -> str | None:
+    return None if name in state["byHand"] else state["chosen"][name]
+
+
+def _widget(choice: Choice) -> ipywidgets.Widget:
+    value = choice.labels[choice.index]
+    if choice.kind == "text":
+        return ipywidgets.Text(description=choice.label, value=value, continuous_update=False)
+    kind = ipywidgets.SelectionSlider if choice.kind == "slider" else ipywidgets.Dropdown
+    return kind(description=choice.label, options=choice.labels, value=value)
+
+
+def _described(name: str, choice: Choice, chosen: str | None = None) -> dict[str, Any]:
+    """Return a control as the player reads it. The chosen option counts as stored."""
+    book = choice.labels[choice.index]
+    chosen = book if chosen is None else chosen
+    options = list(dict.fromkeys([*choice.labels, chosen]))
+    return {
+        "name": name,
+        "label": choice.label,
+        "kind": choice.kind,
+        "options": options,
+        "stored": sorted({*choice.stored, options.index(chosen)}),
+        "book": book,
+        "free": choice.kind == "text" or len(choice.stored) < len(choice.labels),
+        "clears": choice.clears,
+    }

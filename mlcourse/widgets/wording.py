@@ -1,4 +1,4 @@
-"""Numbers and counts as captions and ticks write them."""
+"""Numbers as captions and ticks write them."""
 
 import math
 
@@ -22,11 +22,6 @@ def number(value: float, digits: int = 4) -> str:
 def fixed(value: float, decimals: int = 2) -> str:
     """Write a number to so many decimals; rounding noise about zero gets no sign."""
     return f"{value:z,.{decimals}f}".replace("-", "−")
-
-
-def counted(count: int, noun: str) -> str:
-    """Write "1 point" or "1,200 points"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def subscript(index: int) -> str:

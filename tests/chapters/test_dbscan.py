@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import mlcourse as ml
-from mlcourse.widgets.dbscan import FEW_WAVES
+from mlcourse.widgets.clustering import FEW_WAVES
 
 
 @pytest.mark.parametrize("shape", ["moons", "rings"])

@@ -50,11 +50,6 @@ def test_power_iteration_says_how_it_ended(A, x0, ending):
     assert ending in ml.widgets.power_stepper(A, x0).scene.captions[-1]
 
 
-def test_a_click_restarts_power_iteration_there():
-    panel = ml.widgets.power_stepper(SYMMETRIC).scene.panels[0]
-    assert_allclose(panel.on_click(0.3, -0.4).steps[0].x, [0.6, -0.8])
-
-
 def test_five_points_by_hand():
     X = np.array([[3, 3], [1, -3], [0, 0], [-1, 1], [-3, -1]])
     assert_allclose(np.cov(X.T), SYMMETRIC)

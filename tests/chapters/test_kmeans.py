@@ -8,7 +8,7 @@ from sklearn.cluster import BisectingKMeans, KMeans
 
 import mlcourse as ml
 from mlcourse.core.bisecting import bisecting_labels
-from mlcourse.widgets.kmeans import MOST_STEPS, STARTS
+from mlcourse.widgets.scenes.kmeans import MOST_STEPS, STARTS
 
 
 def birds():

@@ -66,11 +66,6 @@ def test_conjugate_gradient_finishes_the_exercises_quadratic_in_two_steps():
     assert second.x == pytest.approx([0, 0], abs=0.15)
 
 
-def test_a_click_restarts_the_race_from_there(heights):
-    scene = ml.widgets.race_stepper(*heights).scene.panels[0].on_click(0, 0)
-    assert scene.steps[0].gaps == pytest.approx(507 * np.log(2) - 194.7932, abs=1e-4)
-
-
 def test_newton_finishes_the_race_despite_a_wild_height(heights):
     X, sex = heights
     stepper = ml.widgets.race_stepper(np.append(X, 1e6), np.append(sex == "female", False))

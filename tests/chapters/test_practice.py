@@ -106,7 +106,7 @@ def test_one_column_cannot_be_unmixed(sounds):
 
 
 def test_the_last_caption_owns_up_to_a_run_that_did_not_converge(sounds, monkeypatch):
-    monkeypatch.setattr("mlcourse.widgets.ica.MAX_STEPS", 2)
+    monkeypatch.setattr("mlcourse.widgets.components.MAX_ICA_STEPS", 2)
     captions = ml.widgets.ica_stepper(sounds @ MIXING.T).scene.captions
     assert "limit of 2 steps" in captions[-1]
 

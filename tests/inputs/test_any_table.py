@@ -64,7 +64,7 @@ def assert_finite_or_refused(f, *data):
 
 def encoded(stepper):
     """The numbers that a stepper quotes, if its scene can be sent to the player."""
-    json.dumps(stepper._player.data, allow_nan=False)
+    json.dumps(stepper.shown, allow_nan=False)
     return registry.quoted(stepper)
 
 

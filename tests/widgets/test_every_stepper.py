@@ -1,13 +1,19 @@
 """nbval moves no control, so every stepper passes through these."""
 
 import json
+import pickle
 import re
+import subprocess
+import sys
 from itertools import groupby, product
+from pathlib import Path
 
 import ipywidgets
 import numpy as np
 
 import mlcourse as ml
+from mlcourse.widgets.session import answer
+from mlcourse.widgets.stepper import Choice
 from tests.steppers import CASES, each_stepper
 
 NUMBER = re.compile(r"(-?\d[\d,]*(?:\.(\d+))?)(?:×10\^(-?\d+))?(%?)")
@@ -42,12 +48,9 @@ def test_quotes_tells_a_rounding_from_another_number():
 
 
 def test_every_public_stepper_has_a_case():
-    modules = {
-        getattr(ml.widgets, name).__module__.rpartition(".")[2]
-        for name in ml.widgets.__all__
-        if name.endswith("_stepper")
-    }
-    assert modules == {name.partition(":")[0] for name in CASES}
+    public = {name for name in ml.widgets.__all__ if name.endswith("_stepper")}
+    cases = "".join(path.read_text("utf-8") for path in Path(__file__).parent.glob("cases/*.py"))
+    assert public == set(re.findall(r"ml\.widgets\.(\w+)", cases))
 
 
 @each_stepper
@@ -69,47 +72,72 @@ def test_frames_are_the_algorithms_steps_and_captions_quote_them(case):
 def test_every_control_changes_the_scene_in_the_kernel_and_on_the_site(case):
     stepper = case.stepper()
     site = stored(stepper)
-    controls = list(stepper.controls.values())
+    assert len(site["runs"]) == np.prod([len(control["stored"]) for control in site["controls"]])
+    controls = [control for control in site["controls"] if len(control["stored"]) > 1]
     assert controls
-    assert len(site["runs"]) == np.prod([len(control.options) for control in controls])
-    places = [i for i, control in enumerate(site["controls"]) if len(control["options"]) > 1]
-    key = [control["index"] for control in site["controls"]]
+    key = {
+        control["name"]: control["options"].index(control["book"]) for control in site["controls"]
+    }
     live, static = {}, {}
-    for indices in product(*(range(min(len(control.options), 3)) for control in controls)):
-        for control, place, index in zip(controls, places, indices, strict=True):
-            control.index = key[place] = index
-        run = site["runs"][",".join(map(str, key))]
+    for indices in product(*(control["stored"][:3] for control in controls)):
+        for control, index in zip(controls, indices, strict=True):
+            stepper.controls[control["name"]].index = key[control["name"]] = index
+        run = site["runs"][",".join(map(str, key.values()))]
         if stepper.error:
-            assert stepper.error.endswith(run)
+            assert stepper.error == run
         else:
             assert run["captions"] == list(stepper.scene.captions)
-        live[indices], static[indices] = stepper.error or stepper._player.data, run
+        live[indices], static[indices] = (stepper.shown["run"], stepper.shown["pool"]), run
     for scenes in (live, static):
         moves = [np.not_equal(a, b) for a, b in product(scenes, scenes) if scenes[a] != scenes[b]]
         assert {move.argmax() for move in moves if move.sum() == 1} == set(range(len(controls)))
 
 
 @each_stepper
-def test_an_error_in_a_rerun_shows_in_the_widget_and_then_clears(case):
+def test_a_recipe_gives_the_kernels_scene_and_is_carried_only_for_hands(case):
     stepper = case.stepper()
-    control, working = next(iter(stepper.controls.values())), stepper._make_scene
-    first = control.index
-    stepper._make_scene = lambda **_: 1 / 0
-    control.index = int(first == 0)
-    assert "ZeroDivisionError" in stepper._player.error
-    stepper._make_scene = working
-    control.index = first
-    assert stepper._player.error == ""
+    recipe = stored(stepper)["recipe"]
+    if any(panel.handles or panel.tools for panel in stepper.scene.panels) and recipe:
+        reply = json.loads(answer(json.dumps({"recipe": recipe, "state": stepper.shown["state"]})))
+        assert reply["run"]["captions"] == list(stepper.scene.captions)
+    elif not any(control["free"] for control in stepper.outline["controls"]):
+        assert recipe is None
 
 
-@each_stepper
-def test_step_can_be_linked_and_stays_within_the_run(case):
-    stepper, slider = case.stepper(), ipywidgets.IntSlider()
+BLOCKED = """
+import json, pickle, sys
+sys.modules.update(dict.fromkeys(["pandas", "scipy", "matplotlib", "ipywidgets", "anywidget"]))
+import mlcourse.widgets.scenes.yours
+from mlcourse.widgets.session import Session
+sessions = [Session(*handed) for handed in pickle.load(sys.stdin.buffer)]
+json.dump([session.answer(session.first) for session in sessions], sys.stdout)
+"""
+
+
+def test_every_scene_is_built_from_what_its_stepper_hands_over_with_numpy_alone():
+    steppers = [case.stepper() for case in CASES.values() if case.plain]
+    handed = pickle.dumps([(s.session.make_scene, s.session.choices) for s in steppers])
+    done = subprocess.run([sys.executable, "-c", BLOCKED], input=handed, capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()
+    assert json.loads(done.stdout) == [json.loads(json.dumps(s.shown)) for s in steppers]
+
+
+def test_an_error_in_a_rerun_shows_in_the_widget_and_then_clears():
+    scene = ml.widgets.eigen_stepper(np.eye(2)).scene
+    stepper = ml.widgets.Stepper("", lambda n: 1 / n and scene, n=Choice("n", [1, 0]))
+    stepper.controls["n"].value = "0"
+    assert "ZeroDivisionError" in stepper.error and stepper.shown["run"] == stepper.error
+    stepper.controls["n"].value = "1"
+    assert stepper.error == "" and stepper.shown["run"]["captions"] == scene.captions
+
+
+def test_step_can_be_linked_and_stays_within_the_run():
+    stepper, slider = ml.widgets.eigen_stepper(np.eye(2)), ipywidgets.IntSlider()
     ipywidgets.link((slider, "value"), (stepper, "step"))
     slider.value = 1
-    assert stepper._player.step == 1
-    stepper._player.step = 0
+    assert stepper.step == 1
+    stepper.set_state({"step": 0})  # as the player does
     assert slider.value == 0
-    other = case.stepper()
+    other = ml.widgets.eigen_stepper(np.eye(2))
     other.step = 10**6
-    assert other._player.step == len(other.scene.captions) - 1
+    assert other.step == len(other.scene.captions) - 1

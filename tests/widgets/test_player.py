@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import mlcourse as ml
+from tests.widgets.hands import caption, picture, press
 
 ROOT = Path(__file__).parents[2]
 STEPPER_COUNTS = {
@@ -48,19 +49,6 @@ def saved(tmp_path_factory):
     path = tmp_path_factory.mktemp("player") / "kmeans.html"
     stepper.to_html(path)
     return path, stepper.scene
-
-
-def caption(root):
-    return root.locator("[aria-live]").text_content()
-
-
-def picture(root):
-    root.locator(".mls-canvas svg").first.wait_for()
-    return root.locator(".mls-canvas path").evaluate_all("all => all.map(p => p.getAttribute('d'))")
-
-
-def press(root, name, how="click"):
-    getattr(root.get_by_role("button", name=name, exact=True), how)()
 
 
 def test_buttons_slider_and_keys_move_through_the_captions(visit, saved):
@@ -153,13 +141,13 @@ def test_every_stepper_on_the_site_answers_to_touch_keys_and_controls(visit, sit
         press(root, "Next", "tap")
         assert picture(root) != start[0] and caption(root) != start[1]
         root.press("ArrowLeft")
-        assert caption(root) == start[1] and page.url.endswith(name)
+        assert caption(root) == start[1] and name in page.url
         assert root.evaluate(UNCHANGED_BY) == []
 
 
 # Tries each option of each control at three frames, and lists the controls that change nothing.
 UNCHANGED_BY = """root => {
-  const [step, ...controls] = root.querySelectorAll("input, select");
+  const [step, ...controls] = root.querySelectorAll("input[type=range], select");
   const set = (input, value) => { input.value = value; input.dispatchEvent(new Event("input")); };
   const run = () => [0, 1, step.max].map(t => {
     set(step, t);

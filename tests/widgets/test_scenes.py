@@ -8,7 +8,7 @@ import pytest
 
 import mlcourse as ml
 from mlcourse.widgets.encoding import EXTENT, Pool, encode
-from mlcourse.widgets.geometry import voronoi_cells
+from mlcourse.widgets.scenes.geometry import voronoi_cells
 from mlcourse.widgets.scene import Axis, Frames, Mark, Panel, Scene
 from mlcourse.widgets.wording import number
 
@@ -82,7 +82,7 @@ def test_the_sse_curve_falls_at_every_half_step_to_the_fit():
     stepper = ml.widgets.kmeans_stepper(X, 5, start="random")
     sse = stepper.scene.panels[1].marks[0].xy[0][:, 1]
     fit = ml.fit_kmeans(X, 5, init="random", restarts=1)
-    assert (np.diff(sse) <= 1e-9).all() and sse[-1] == fit.sse
+    assert (np.diff(sse) <= 1e-9).all() and sse[-1] == pytest.approx(fit.sse, rel=1e-12)
     assert stepper.scene.panels[0].marks[1].color[-1].tolist() == fit.labels.tolist()
 
 
@@ -99,16 +99,6 @@ def test_a_projection_says_so_and_draws_no_cells():
     projected, plain = ml.widgets.kmeans_stepper(X, 3), ml.widgets.kmeans_stepper(X.iloc[:, :2], 3)
     assert "principal components" in projected.scene.note and "regions" not in kinds(projected)
     assert plain.scene.note == "" and "regions" in kinds(plain)
-
-
-def test_a_click_reruns_from_that_place():
-    stepper = ml.widgets.newton_stepper(QUARTIC, 47)
-    stepper.step = 3
-    x = stepper.scene.panels[0].x[3]
-    stepper._click(panel=0, step=3, at=[0.5, 0.5])
-    assert stepper.step == 0
-    assert stepper.scene.steps[0].x == pytest.approx((x.low + x.high) / 2)
-    assert stepper.scene.steps[-1].x == pytest.approx(0.75**0.25)
 
 
 @pytest.mark.parametrize(

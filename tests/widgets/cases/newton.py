@@ -18,6 +18,7 @@ def case(f, x0, other):
         lambda: ml.widgets.newton_stepper(f, x0, other_starts=[other]),
         lambda: ml.minimize(f, x0).steps,
         lambda step: [*np.atleast_1d(step.x), step.value],
+        plain=np.ndim(x0) == 0,
     )
 
 

@@ -1,0 +1,62 @@
+// A stepper's controls and frame as text, and that text in the page's address.
+
+const QUIET_MS = 400; // browsers refuse to rewrite the address many times a second
+
+// Only what differs from the stepper as the page shows it is written.
+export function describeView(data, { state: { chosen, byHand }, step, predict }) {
+  const text = new URLSearchParams(Object.entries(chosen).filter(([name, option]) => option !== data.state.chosen[name]));
+  if (step !== data.step) text.set("step", step);
+  if (predict) text.set("predict", 1);
+  if (Object.keys(byHand).length) text.set("hand", JSON.stringify(byHand));
+  return `${text}`;
+}
+
+// Anyone can write a link, so whatever the stepper does not offer is ignored.
+export function parseView(data, written) {
+  const text = new URLSearchParams(written);
+  const chosen = { ...data.state.chosen };
+  for (const { name, kind, options } of data.controls) {
+    if (kind === "text" ? text.has(name) : options.includes(text.get(name))) chosen[name] = text.get(name);
+  }
+  let byHand;
+  try {
+    byHand = { ...JSON.parse(text.get("hand")) };
+  } catch {
+    byHand = {};
+  }
+  const step = text.has("step") ? Math.floor(text.get("step")) || 0 : data.step;
+  return { state: { chosen, byHand }, step, predict: text.has("predict") };
+}
+
+// Keep the address on the stepper last used, without adding to the history, and follow links.
+export function linkToAddress(roots) {
+  let [timer, latest, following] = [];
+
+  function write() {
+    timer = latest === undefined ? undefined : setTimeout(write, QUIET_MS);
+    if (timer) history.replaceState(history.state, "", latest || location.pathname + location.search);
+    latest = undefined;
+  }
+
+  function follow() {
+    const root = roots[new URLSearchParams(location.hash.slice(1)).get("stepper") - 1];
+    if (!root) return;
+    following = true;
+    root.stepper.open(location.hash.slice(1));
+    following = false;
+    root.scrollIntoView({ behavior: "instant" });
+  }
+
+  roots.forEach((root, i) =>
+    root.addEventListener("mlcourse-changed", () => {
+      if (following) return;
+      const view = root.stepper.describe();
+      latest = view && `#stepper=${i + 1}&${view}`;
+      if (!timer) write();
+    }),
+  );
+  addEventListener("hashchange", follow);
+  follow();
+  // Formulas and figures above may since have moved the stepper.
+  addEventListener("load", () => location.hash.startsWith("#stepper=") && follow());
+}

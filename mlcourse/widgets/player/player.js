@@ -1,0 +1,131 @@
+// A whole stepper: it draws any scene from encoding.py, and knows no algorithm.
+
+import { describeView, parseView } from "./address.js";
+import { controlRow, toolRow } from "./controls.js";
+import { box, button } from "./dom.js";
+import { findBox, namesIn } from "./names.js";
+import { playback } from "./playback.js";
+import { runSource } from "./runs.js";
+import { fullScreenButton } from "./screen.js";
+
+// Fill `root`, and give it a `stepper` by which it can be driven. Return its runs.
+// `python` has ask(request, status) and warm(status), or else `missing`, a line that says why not.
+export function player(root, data, python = {}) {
+  const live = Boolean(python.ask);
+  const [remark, error, status, note] = ["remark", "error", "status", "note"].map((name) => box(name));
+  const tools = toolRow(() => frames.redraw());
+  const controls = controlRow(data.controls, live, (name, option) => runs.choose(name, option));
+  const hand = {
+    tool: tools.current,
+    busy: () => runs.busy(),
+    wake: () => python.warm?.(status),
+    move(move, gesture, gathers) {
+      top.style.height ||= `${top.offsetHeight}px`; // a longer caption must not shift the plot
+      runs.move(move, gesture, gathers);
+      root.setAttribute("aria-busy", true);
+    },
+  };
+  const frames = playback(root, { hand: live && hand, onReset: reset, onStep: announce });
+  const runs = runSource(data, live && ((request) => python.ask(request, status)), { show, fail, describe, step: frames.step });
+  const predictButton = button("Predict", () => predict(!frames.predicting()));
+  const names = () => frames.views.flatMap((view) => namesIn(view.frame()));
+  const find = findBox(names, (name) => frames.views.forEach((view) => view.pin(name)));
+  let [previewing, stepBeforePrint] = [false];
+
+  function show(run, pool, to) {
+    const panels = run.panels.map((at) => pool[at]);
+    const byHand = panels.some((panel) => panel.window) || data.controls.some((control) => control.free);
+    const glide = !previewing && !run.preview && !runs.busy();
+    previewing = Boolean(run.preview);
+    if (!previewing) top.style.height = "";
+    error.textContent = "";
+    root.classList.remove("mls-failed");
+    remark.textContent = run.remark;
+    note.textContent = [live ? run.hint : byHand && python.missing, run.note].filter(Boolean).join(" ");
+    predictButton.hidden = !run.questions.length;
+    tools.offer(live ? panels.flatMap((panel) => panel.tools ?? []) : []);
+    frames.load(run, pool, to(run), glide);
+    find.hidden = !names().length;
+  }
+
+  // With `instead`, the controls describe a run that does not exist, so no picture is shown.
+  function fail(message, instead) {
+    error.textContent = message;
+    top.style.height = "";
+    root.classList.toggle("mls-failed", instead);
+    frames.redraw();
+  }
+
+  function describe(state) {
+    controls.show(state);
+    root.setAttribute("aria-busy", runs.busy());
+  }
+
+  function announce() {
+    if (previewing || stepBeforePrint !== undefined) return;
+    root.dispatchEvent(new Event("mlcourse-changed", { bubbles: true }));
+  }
+
+  function reset() {
+    tools.putDown();
+    runs.reset();
+  }
+
+  function predict(on) {
+    predictButton.setAttribute("aria-pressed", on);
+    frames.predict(on);
+  }
+
+  function open(text) {
+    const view = parseView(data, text);
+    predict(view.predict);
+    runs.turnTo(view.state, () => view.step);
+  }
+
+  // Paper gets the frame that tells most, unless the reader has stepped to one.
+  function print(on) {
+    if (on) stepBeforePrint ??= frames.step();
+    if (stepBeforePrint === 0) on ? frames.still() : frames.jump(0, false);
+    if (!on) stepBeforePrint = undefined;
+  }
+
+  root.onkeydown = (event) => {
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!by || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.stopPropagation(); // or the site would turn the page
+    if (event.target.matches("input, select, .mls-table *")) return;
+    event.preventDefault();
+    frames.turn(by);
+  };
+
+  const { bar, caption, stage, readout } = frames.nodes;
+  const top = box("top", bar, remark, caption);
+  const choices = box("choices", ...controls.nodes, tools.root, predictButton, find, controls.boxes);
+  const heading = box("heading", box("title", data.title), fullScreenButton(root));
+  root.replaceChildren(heading, top, choices, box("alerts", status, error), stage, note, readout);
+  root.classList.toggle("mls-fill", Boolean(root.closest(".mlcourse-stage")));
+  const attributes = { tabindex: 0, role: "group", "aria-label": data.title, "data-lm-suppress-shortcuts": true };
+  for (const name in attributes) root.setAttribute(name, attributes[name]); // the last is for JupyterLab
+  error.setAttribute("role", "alert");
+  predictButton.setAttribute("aria-pressed", false);
+
+  root.stepper = {
+    get step() {
+      return frames.step();
+    },
+    get last() {
+      return frames.last();
+    },
+    next: () => frames.turn(1),
+    back: () => frames.turn(-1),
+    go: (to) => frames.jump(to),
+    describe: () => describeView(data, { state: runs.state(), step: frames.step(), predict: frames.predicting() }),
+    still: frames.still,
+    pause: frames.pause,
+    reset,
+    predict,
+    open,
+    print,
+  };
+  return runs;
+}

@@ -1,0 +1,78 @@
+"""What the scenes about optimisers share: a quiet run, and pictures of its path."""
+
+import re
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ...core import Matrix
+from ...iteration import ConvergenceWarning
+from ...optimize import Method, Minimization, Objective, damped_newton_steps, minimize, newton_steps
+from ..scene import Axis, Frames, Mark, Panel, pairs, progress
+from .geometry import contours
+
+NEWTONS = {"plain Newton": newton_steps, "damped Newton": damped_newton_steps}
+MOST_PATHS = 8
+
+
+def quiet_minimize(f: Objective, x0: Any, method: Method, max_steps: int = 100) -> Minimization:
+    """Minimise without a warning: in a stepper, the last caption tells of a failure."""
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return minimize(f, x0, method=method, max_steps=max_steps)
+
+
+def or_nan(function: Callable[[Any], Any]) -> Callable[[Any], float]:
+    """Return a function that gives NaN outside its domain, which a picture may reach."""
+
+    def call(x: Any) -> float:
+        try:
+            with np.errstate(all="ignore"):
+                return np.asarray(function(x), dtype=float).item()
+        except (ArithmeticError, ValueError):
+            return np.nan
+
+    return call
+
+
+def ending(stop_reason: str, *, plain: bool) -> str:
+    """Return why a run stopped, with advice on the controls in place of that on arguments."""
+    sentences = re.split(r"(?<=\.) ", stop_reason)
+    kept = [text for text in sentences if not re.search(r"ml\.|max_steps", text)]
+    advice = "Try another start" + ", or set Method to damped Newton" * plain + "."
+    return " ".join(kept if kept == sentences else [*kept, advice])
+
+
+def contour_mark(z: Matrix, x: Axis, y: Axis, legend: str | None) -> Mark:
+    """Return contours of a surface, spaced so that those of a round bowl would be evenly apart."""
+    shares = np.linspace(0.07, 0.97, 11) ** 2
+    levels = np.nanquantile(z, shares) if np.isfinite(z).any() else np.empty(0)
+    return Mark("lines", contours(z, x, y, levels), "muted", 1, 0.7, legend=legend)
+
+
+def path_marks(path: Matrix) -> list[Mark]:
+    """Return a path through two coordinates that grows by one point in each frame."""
+    return progress(path[:, 0], path[:, 1], range(1, len(path) + 1), legend="path")
+
+
+def coordinates_panel(title: str, label: str, path: Matrix, names: Sequence[object]) -> Panel:
+    """Return each coordinate against the step; of many, those that end furthest from zero."""
+    finite = np.nan_to_num(path, posinf=0, neginf=0)
+    shown = np.sort(np.argsort(-abs(finite[-1]), kind="stable")[:MOST_PATHS])
+    if len(shown) < len(names):
+        title += f" (the largest {len(shown)} of {len(names):,})"
+    t, groups = np.arange(len(path)), np.arange(len(shown))
+    marks = [
+        Mark("lines", [pairs(t, path[:, j]) for j in shown], groups, trail=Frames(t + 1)),
+        Mark(
+            "points",
+            Frames(pairs(i, path[i, shown]) for i in t),
+            groups,
+            4.5,
+            legend={i: names[j] for i, j in enumerate(shown)},
+        ),
+    ]
+    return Panel(
+        title, Axis.around("step", t, 1, whole=True), Axis.around(label, finite[:, shown], 0), marks
+    )

@@ -1,0 +1,101 @@
+"""A page of steppers whose Python is this process, and hands to work them with."""
+
+import json
+from contextlib import contextmanager
+
+from mlcourse.widgets import embed
+from mlcourse.widgets.session import answer
+
+# What the site's loader offers. While `gate` is a promise, no answer comes.
+HOOK = """
+window.asked = [];
+window.mlcoursePython = {
+  available: true,
+  warm() {},
+  async ask(request) {
+    asked.push(request);
+    await window.gate;
+    return JSON.parse(await pythonAnswer(JSON.stringify(request)));
+  },
+};
+"""
+PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
+
+
+def write_page(path, *steppers, around="{}"):
+    """Write steppers as the site has them: their stored outputs, and the player."""
+    outputs = "".join(stepper._repr_mimebundle_()["text/html"] for stepper in steppers)
+    path.write_text(embed.page_html("Steppers", around.format(outputs)), encoding="utf-8")
+    return path
+
+
+@contextmanager
+def opened(browser, address, python=True, **options):
+    """Yield a page. A script's error fails the test."""
+    errors = []
+    with browser.new_context(**{"reduced_motion": "reduce", **options}) as context:
+        if python:
+            context.expose_function("pythonAnswer", answer)
+            context.add_init_script(HOOK)
+        page = context.new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        page.goto(address)
+        page.locator(".mls-canvas svg").first.wait_for()
+        yield page
+    assert not errors, errors
+
+
+def settled(page):
+    page.locator(".mlcourse-stepper[aria-busy=true]").first.wait_for(state="detached")
+
+
+def caption(root):
+    return root.locator("[aria-live]").text_content()
+
+
+def picture(root):
+    root.locator(".mls-canvas svg").first.wait_for()
+    return root.locator(".mls-canvas path").evaluate_all("all => all.map(p => p.getAttribute('d'))")
+
+
+def press(root, name, how="click"):
+    getattr(root.get_by_role("button", name=name, exact=True), how)()
+
+
+def handle(root, name):
+    return root.locator(f".mlcourse-handle[aria-label^={json.dumps(name)}]").first
+
+
+def centre(element):
+    element.evaluate("node => node.scrollIntoView({block: 'center'})")
+    box = element.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def stroke(page, start, by, how="mouse", steps=4):
+    """Press at one place, move by so many pixels, and let go."""
+    places = [
+        (start[0] + by[0] * i / steps, start[1] + by[1] * i / steps) for i in range(steps + 1)
+    ]
+    if how == "mouse":
+        page.mouse.move(*start)
+        page.mouse.down()
+        page.mouse.move(*places[-1], steps=steps)
+        page.mouse.up()
+    else:
+        screen = page.context.new_cdp_session(page)
+        for i, (x, y) in enumerate(places):
+            touch = {"type": "touchMove" if i else "touchStart", "touchPoints": [{"x": x, "y": y}]}
+            screen.send("Input.dispatchTouchEvent", touch)
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    settled(page)
+
+
+def drag(page, element, by, how="mouse"):
+    """Move a handle by so many pixels, or with the keys in that direction."""
+    if how != "keys":
+        return stroke(page, centre(element), by, how)
+    element.press(f"Shift+Arrow{'Right' if by[0] > 0 else 'Left'}")
+    element.press(f"Shift+Arrow{'Down' if by[1] > 0 else 'Up'}")
+    settled(page)
