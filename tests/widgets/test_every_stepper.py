@@ -1,10 +1,13 @@
 """nbval moves no control, so every stepper passes through these."""
 
+import io
 import json
 import pickle
 import re
 import subprocess
 import sys
+from dataclasses import fields as declared
+from dataclasses import is_dataclass
 from itertools import groupby, product
 from pathlib import Path
 
@@ -114,9 +117,19 @@ json.dump([session.answer(session.first) for session in sessions], sys.stdout)
 """
 
 
+class Afresh(pickle.Pickler):
+    """Leaves out what a scene's data has since cached."""
+
+    def reducer_override(self, value):
+        if is_dataclass(value) and not isinstance(value, type):
+            return type(value), tuple(getattr(value, field.name) for field in declared(value))
+        return NotImplemented
+
+
 def test_every_scene_is_built_from_what_its_stepper_hands_over_with_numpy_alone():
     steppers = [case.stepper() for case in CASES.values() if case.plain]
-    handed = pickle.dumps([(s.session.make_scene, s.session.choices) for s in steppers])
+    Afresh(file := io.BytesIO()).dump([(s.session.make_scene, s.session.choices) for s in steppers])
+    handed = file.getvalue()
     done = subprocess.run([sys.executable, "-c", BLOCKED], input=handed, capture_output=True)
     assert done.returncode == 0, done.stderr.decode()
     assert json.loads(done.stdout) == [json.loads(json.dumps(s.shown)) for s in steppers]

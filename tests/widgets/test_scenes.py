@@ -8,8 +8,8 @@ import pytest
 
 import mlcourse as ml
 from mlcourse.widgets.encoding import EXTENT, Pool, encode
-from mlcourse.widgets.scenes.geometry import voronoi_cells
 from mlcourse.widgets.scene import Axis, Frames, Mark, Panel, Scene
+from mlcourse.widgets.scenes.geometry import voronoi_cells
 from mlcourse.widgets.wording import number
 
 QUARTIC = ml.Objective(

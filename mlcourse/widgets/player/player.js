@@ -25,7 +25,7 @@ export function player(root, data, python = {}) {
       root.setAttribute("aria-busy", true);
     },
   };
-  const frames = playback(root, { hand: live && hand, onReset: reset, onStep: announce });
+  const frames = playback(root, { hand: live ? hand : undefined, onReset: reset, onStep: announce });
   const runs = runSource(data, live && ((request) => python.ask(request, status)), { show, fail, describe, step: frames.step });
   const predictButton = button("Predict", () => predict(!frames.predicting()));
   const names = () => frames.views.flatMap((view) => namesIn(view.frame()));

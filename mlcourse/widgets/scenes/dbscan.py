@@ -106,7 +106,8 @@ def _distance_panel(
     view: View, eps: float, min_points: int, distances: Vector, colors: Frames, styles: Frames
 ) -> Panel:
     # Rounded, so that rows at equal distances keep their order on every CPU.
-    order = np.argsort((distances / eps).astype(np.float32), kind="stable")
+    longest = np.max(distances, initial=eps, where=distances < np.inf)
+    order = np.argsort((distances / longest).astype(np.float32), kind="stable")
     xy = pairs(np.argsort(order) + 1, distances)[view.rows]
     x = Axis.around("points, in rising order", 1, len(distances), whole=True)
     y = Axis.around(f"radius that holds {counted(min_points, 'point')}", 0, xy[:, 1], 1.2 * eps)

@@ -63,9 +63,11 @@ def scene(
     """
     if isinstance(table, View):
         view, off_plane = (_standardised(table) if scale else table).painted(by_hand), 0.0
+        S = covariance(view.X)
     else:
         view, off_plane = available(table[scale])
-    S, by = covariance(view.X), by_hand.get("angle", np.empty(0))
+        S = np.diag(view.X.var(axis=0, ddof=1))  # scores are uncorrelated, but for rounding
+    by = by_hand.get("angle", np.empty(0))
     (variances, Phi), total = leading_eigenpairs(S, 2), S.trace() + off_plane
     tied = not denoised(variances[0] - variances[1], total)
     best = [] if tied else [angle_of(phi) for phi in Phi.T]
