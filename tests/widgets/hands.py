@@ -22,6 +22,13 @@ window.mlcoursePython = {
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
 
 
+def move(stepper, name, *path, item=0):
+    """Use a handle or a tool as the player does in Jupyter, with no browser. Return the scene."""
+    gesture = {"name": name, "item": item, "path": path, "step": stepper.step, "moving": False}
+    stepper._answer("", {"state": stepper.shown["state"], "move": gesture})
+    return stepper.scene
+
+
 def write_page(path, *steppers, around="{}"):
     """Write steppers as the site has them: their stored outputs, and the player."""
     outputs = "".join(stepper._repr_mimebundle_()["text/html"] for stepper in steppers)
