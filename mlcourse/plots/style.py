@@ -49,7 +49,7 @@ def _sharp_png(figure: Figure) -> tuple[bytes, dict[str, float]]:
             break
     width, height = struct.unpack(">II", png.getvalue()[16:24])  # from the PNG's header
     texts = [text for text in figure.findobj(Text) if text.get_visible() and text.get_text()]
-    points = min((text.get_fontsize() for text in texts), default=plt.rcParams["font.size"])
+    points = min((float(text.get_fontsize()) for text in texts), default=plt.rcParams["font.size"])
     return png.getvalue(), {
         "width": round(width * figure.dpi / dpi),
         "height": round(height * figure.dpi / dpi),

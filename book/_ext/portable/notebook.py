@@ -33,7 +33,7 @@ def portable(path: PurePosixPath, places: Places) -> str:
             cell["source"] = without_directives(with_links(cell["source"], address))
     cells = list(_fold_solutions(notebook["cells"]))
     code = "\n".join(cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "code")
-    set_up = {
+    set_up: Cell = {
         "cell_type": "code",
         "execution_count": None,
         "id": "portable-set-up",
@@ -68,7 +68,7 @@ def _fold_solutions(cells: list[Cell]) -> Iterator[Cell]:
     while rest:
         cell = rest.pop(0)
         if cell["cell_type"] == "markdown" and re.fullmatch(r"#+ Solution\s*", cell["source"]):
-            parts = []
+            parts: list[str] = []
             while rest and not _has_heading(rest[0]):
                 parts += _as_markdown(rest.pop(0))
             cell = cell | {"metadata": {}, "source": folded("**Solution**", "\n\n".join(parts))}
