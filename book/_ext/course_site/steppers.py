@@ -1,5 +1,6 @@
-"""Add the player, once, to each page that holds a stepper."""
+"""Add the player, once, to each page that holds a stepper, or an exercise that may show one."""
 
+import re
 from typing import Any
 
 from sphinx.application import Sphinx
@@ -8,7 +9,7 @@ from sphinx.application import Sphinx
 def add_player(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
 ) -> None:
-    if 'class="mlcourse-stepper' in context.get("body", ""):
+    if re.search('class="mlcourse-(stepper|exercise)', context.get("body", "")):
         from mlcourse.widgets.embed import player_tags
 
         context["body"] += player_tags()

@@ -28,6 +28,13 @@ function wrapsBadly(derivation) {
   return [...derivation.querySelectorAll(".reason")].some((reason) => reason.offsetHeight > 100);
 }
 
+// The speaker's window has no MathJax, so the notes' formulas go there as MathML.
+function typesetNotes() {
+  for (const formula of document.querySelectorAll(".notes .math")) {
+    formula.innerHTML = MathJax.tex2mml(formula.textContent.trim().slice(2, -2), { display: false });
+  }
+}
+
 async function startReveal() {
   const slides = [...document.querySelectorAll(".slides > section")];
   for (const slide of slides) {
@@ -63,4 +70,5 @@ addEventListener("DOMContentLoaded", async () => {
   await (window.Reveal ? startReveal() : startScrolling());
   await MathJax.startup.promise;
   fitDerivations();
+  typesetNotes();
 });

@@ -2,54 +2,65 @@
 // A presenter's two keys go through a stepper's frames. Each stop after the first is an unseen
 // fragment of the slide, so swipes, the address and the speaker's view all follow it too.
 
-// The frames at which the remote stops. They always include the one on show.
-function stopsOf(stage, { step, last }) {
+// A place is a frame. While the room predicts, frame n first asks its question, at place n − 0.5.
+const placeOf = ({ step, veiled }) => (veiled ? step - 0.5 : step);
+
+function goTo(stepper, place) {
+  const frame = Math.ceil(place);
+  if (stepper.step !== frame || placeOf(stepper) > place) stepper.go(frame);
+  if (placeOf(stepper) < place) stepper.next();
+}
+
+function chosenFrames(stage, last) {
   const chosen = stage.dataset.stops && JSON.parse(stage.dataset.stops);
-  const frames = chosen?.map((n) => (n < 0 ? last : Math.min(n, last)));
-  const stops = new Set([...(frames ?? Array(last + 1).keys()), step]);
-  return [...stops].sort((a, b) => a - b);
+  return chosen?.map((n) => (n < 0 ? last : Math.min(n, last))) ?? [...Array(last + 1).keys()];
+}
+
+// The places at which the remote stops. They always include the frame on show.
+function stopsOf(stage, { step, last, predicting }) {
+  const frames = [...new Set([...chosenFrames(stage, last), step])].sort((a, b) => a - b);
+  return frames.flatMap((frame) => (predicting ? [frame - 0.5, frame] : [frame]));
 }
 
 function tieToFragments(stage) {
-  const root = stage.querySelector(".mlcourse-stepper");
+  const { stepper } = stage.querySelector(".mlcourse-stepper");
   const slide = stage.closest("section");
   const markers = document.createElement("span");
   stage.after(markers);
   let stops;
 
-  const frameWanted = () => stops[markers.querySelectorAll(".visible").length];
+  const placeWanted = () => stops[markers.querySelectorAll(".visible").length];
 
   function layMarkers() {
-    stops = stopsOf(stage, root.stepper);
+    stops = stopsOf(stage, stepper);
     markers.innerHTML = '<span class="fragment"></span>'.repeat(stops.length - 1);
   }
 
   function followRemote() {
-    if (slide !== Reveal.getCurrentSlide()) return;
-    if (root.stepper.step !== frameWanted()) root.stepper.go(frameWanted());
+    if (slide === Reveal.getCurrentSlide()) goTo(stepper, placeWanted());
   }
 
   // The lecturer has used the stepper's own controls: the remote carries on from there.
   function followPointer() {
-    if (slide !== Reveal.getCurrentSlide() || matchMedia("print").matches) return;
-    const same = `${stops}` === `${stopsOf(stage, root.stepper)}`;
-    if (same && root.stepper.step === frameWanted()) return;
+    if (slide !== Reveal.getCurrentSlide()) return;
+    if (`${stops}` === `${stopsOf(stage, stepper)}` && placeOf(stepper) === placeWanted()) return;
     layMarkers();
     const fragments = [...slide.querySelectorAll(".fragment")];
     fragments.forEach((fragment) => delete fragment.dataset.fragmentIndex);
     Reveal.syncFragments(slide);
     const earlier = fragments.filter(
-      (fragment) => fragment.compareDocumentPosition(markers) === Node.DOCUMENT_POSITION_FOLLOWING,
+      (fragment) => fragment.compareDocumentPosition(markers) & Node.DOCUMENT_POSITION_FOLLOWING,
     );
-    Reveal.navigateFragment(earlier.length + stops.indexOf(root.stepper.step) - 1);
+    Reveal.navigateFragment(earlier.length + stops.indexOf(placeOf(stepper)) - 1);
   }
 
-  root.stepper.go(JSON.parse(stage.dataset.stops ?? "[0]")[0]);
+  stepper.go(Math.min(...chosenFrames(stage, stepper.last)));
   layMarkers();
   for (const type of ["ready", "slidechanged", "fragmentshown", "fragmenthidden"]) {
     document.addEventListener(type, followRemote);
   }
   stage.addEventListener("mlcourse-changed", () => queueMicrotask(followPointer));
+  document.addEventListener("slidechanged", () => stepper.pause());
 }
 
 window.remotePlugin = {
