@@ -2,27 +2,26 @@
 
 import argparse
 import math
+import re
 import sys
 from collections import Counter
-from collections.abc import Sequence
-from importlib.util import find_spec
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from mlgrader.errors import ClassroomError
 
 ROOT = Path()
-EXTRA = ("nbgrader", "psutil", "tqdm")
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     """Run a command from the top folder of the course."""
     args = _parser().parse_args(argv)
     try:
-        if not all(map(find_spec, EXTRA)):
-            raise ClassroomError('this needs the grading extra. Run: pip install -e ".[grading]"')
-        if sys.platform == "win32" and args.run in (_grade, _mark):
+        if sys.platform == "win32" and args.run is _grade:
             raise ClassroomError("on Windows, grade in WSL: even --no-sandbox needs Unix.")
         args.run(args)
+    except ModuleNotFoundError as error:
+        sys.exit(f'mlcourse: {error.name} is not installed. Run: pip install -e ".[grading]"')
     except (ClassroomError, OSError) as error:
         sys.exit(f"mlcourse: {error}")
     except KeyboardInterrupt:
@@ -46,13 +45,34 @@ def _parser() -> argparse.ArgumentParser:
     add("name", metavar="NAME", help=source)
     add("download", metavar="ZIP_OR_FOLDER", type=Path, help="from Canvas or Moodle, or your own")
     add("--out", metavar="DIR", type=Path, required=True, help="one folder for each assignment")
-    add("--timeout", metavar="S", type=positive, default=20, help="CPU seconds for a cell (20)")
+    add("--timeout", metavar="S", type=positive, default=20, help="CPU seconds a statement (20)")
     add("--memory", metavar="GB", type=positive, default=2, help="memory for a submission (2)")
     add("--no-sandbox", action="store_true", help="run students' code with all your own rights")
 
-    add = command(_mark, "mark", "mark written answers in nbgrader's grading page").add_argument
-    add("out", metavar="DIR", type=Path, help="the --out folder of `mlcourse grade`")
+    def folder_command(run: object, name: str, summary: str) -> Callable[..., object]:
+        add = command(run, name, summary).add_argument
+        add("out", metavar="DIR", type=Path, help="the --out folder of `mlcourse grade`")
+        return add
+
+    add = folder_command(_mark, "mark", "mark written answers in a browser, a question at a time")
     add("--no-browser", action="store_true", help="only print the page's address")
+
+    add = folder_command(_share, "share", "write a marking page for each assistant")
+    add("names", metavar="ASSISTANT", nargs="+", help="a short name")
+    add("--by", choices=["question", "student"], default="question", help="what is kept together")
+    add("--questions", metavar="ID", nargs="+", default=[], help="share only these")
+    add("--afresh", action="store_true", help="also share out what was sent to someone before")
+
+    add = folder_command(_merge, "merge", "take in the marks that assistants sent back")
+    add("files", metavar="FILE", type=Path, nargs="+", help="saved from an assistant's page")
+
+    folder_command(_summary, "summary", "write the class at a glance, as DIR/class.html")
+
+    add = folder_command(_return, "return", "write the marks and the feedback for Canvas or Moodle")
+    add("--sheet", metavar="FILE", type=Path, required=True, help="the LMS's own grade sheet")
+    add("--column", metavar="TITLE", help="the column to fill in, if that is in doubt")
+    add("--scheme", action="store_true", help="show students the scheme's lines that they earned")
+    add("--scale", action="store_true", help="scale the marks to the sheet's maximum")
 
     add = command(_export, "export", "write the students' copy of the repository").add_argument
     add("target", metavar="DIR", type=Path, help="a new or empty folder")
@@ -85,9 +105,48 @@ def _grade(args: argparse.Namespace) -> None:
 
 
 def _mark(args: argparse.Namespace) -> None:
-    from mlgrader.marking import mark
+    from mlgrader.marking.server import mark
 
     _summarise(mark(args.out, open_browser=not args.no_browser), args.out)
+
+
+def _share(args: argparse.Namespace) -> None:
+    from mlgrader.marking.sharing import share
+    from mlgrader.records import locked, read_folder
+
+    folder = read_folder(args.out)
+    options = {"by_student": args.by == "student", "afresh": args.afresh}
+    with locked(args.out):
+        _say(share(folder, args.names, args.questions, **options))
+    print(f"When their marks come back, run: mlcourse merge {args.out} FILE...")
+
+
+def _merge(args: argparse.Namespace) -> None:
+    from mlgrader.marking.sharing import merge
+    from mlgrader.records import locked, read_folder
+    from mlgrader.report import write_report
+
+    folder = read_folder(args.out)
+    with locked(args.out):
+        _say(merge(folder, args.files))
+        _summarise(write_report(folder), args.out)
+
+
+def _summary(args: argparse.Namespace) -> None:
+    from mlgrader.records import read_folder, write
+    from mlgrader.summary import summary_page
+
+    write(args.out / "class.html", summary_page(read_folder(args.out)).encode())
+    print(f"Wrote {args.out / 'class.html'}. It names students, so keep it private.")
+
+
+def _return(args: argparse.Namespace) -> None:
+    from mlgrader.records import locked, read_folder
+    from mlgrader.returning import return_marks
+
+    folder = read_folder(args.out)
+    with locked(args.out):
+        _say(return_marks(folder, args.sheet, args.column, scheme=args.scheme, scale=args.scale))
 
 
 def _export(args: argparse.Namespace) -> None:
@@ -95,6 +154,12 @@ def _export(args: argparse.Namespace) -> None:
 
     export(ROOT, args.target)
     print(f"Wrote the students' copy to {args.target}. Publish that, and keep this one private.")
+
+
+def _say(lines: Iterable[str]) -> None:
+    """Print lines that quote students' names, without letting those control the terminal."""
+    for line in lines:
+        print(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "?", line))
 
 
 def _summarise(statuses: Counter[str], out: Path) -> None:

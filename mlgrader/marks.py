@@ -3,13 +3,9 @@
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from mlgrader import format1
-from mlgrader.records import Folder, write
-
-if TYPE_CHECKING:
-    from mlgrader.records import Answer
+from mlgrader.records import Answer, Folder, Record, write
 
 
 @dataclass(frozen=True)
@@ -41,11 +37,16 @@ def save_mark(folder: Folder, key: str, question: str, mark: Mark) -> None:
     write(_path(folder, key), json.dumps(stored, indent=1).encode())
 
 
-def score_of(answer: "Answer", mark: Mark) -> float | None:
+def score_of(answer: Answer, mark: Mark) -> float | None:
     """The marks that count. None if a person has yet to mark the answer, or to look again."""
     if mark.score is None:
         return answer["auto"]
     return mark.score if mark.basis == answer["basis"] else None
+
+
+def is_graded(record: Record, folder: Folder) -> bool:
+    """Whether the student has answers that can be marked."""
+    return bool(record.content) and folder.is_current(record)
 
 
 def _path(folder: Folder, key: str) -> Path:

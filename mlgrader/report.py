@@ -4,8 +4,8 @@ import csv
 import io
 from collections import Counter
 
-from mlgrader.feedback import feedback_page, sections, unreadable_page
-from mlgrader.marks import read_marks
+from mlgrader.feedback import Section, feedback_page, sections, unreadable_page
+from mlgrader.marks import is_graded, read_marks
 from mlgrader.paper import read_paper
 from mlgrader.records import Folder, Record, write
 from mlgrader.uploads import kept_files
@@ -22,19 +22,24 @@ class Report:
         self.folder, self.paper = folder, read_paper(folder)
         self._rows: dict[str, list[str]] = {}
 
+    def add_row(self, record: Record) -> list[Section]:
+        """Work out a student's row, and return their results: none, if they are not graded."""
+        results = []
+        if is_graded(record, self.folder):
+            results = sections(record, read_marks(self.folder, record.key), self.paper)
+        self._rows[record.key] = _row(record, [result.score for result in results], self.folder)
+        return results
+
     def update(self, record: Record) -> None:
-        """Work out a student's row, and write their feedback."""
-        folder, scores = self.folder, None
-        page, title = folder.feedback(record), f"{folder.assignment}: feedback for {record.student}"
-        if not record.content:
+        """Renew a student's row and their feedback."""
+        page = self.folder.feedback(record)
+        title = f"{self.folder.assignment}: feedback for {record.student}"
+        if results := self.add_row(record):
+            write(page, feedback_page(title, results).encode())
+        elif not record.content:
             write(page, unreadable_page(title, record.notes).encode())
-        elif folder.is_current(record):
-            feedback = sections(record, read_marks(folder, record.key), self.paper)
-            scores = [section.score for section in feedback]
-            write(page, feedback_page(title, feedback).encode())
         else:
             page.unlink(missing_ok=True)
-        self._rows[record.key] = _row(record, scores, folder)
 
     def save(self) -> Counter[str]:
         """Write the spreadsheet, and count the students by status."""
@@ -54,9 +59,9 @@ def write_report(folder: Folder) -> Counter[str]:
     return report.save()
 
 
-def _row(record: Record, scores: list[float | None] | None, folder: Folder) -> list[str]:
+def _row(record: Record, scores: list[float | None], folder: Folder) -> list[str]:
     total, to_mark, notes = None, None, list(record.notes)
-    if scores is None:
+    if not scores:
         status = "not graded yet" if record.content else "unreadable"
         scores = [None] * len(folder.points)
     else:

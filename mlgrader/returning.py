@@ -1,0 +1,141 @@
+"""Fill in the LMS's own grade sheet, and write the feedback as the zip that it takes back."""
+
+import io
+import re
+import zipfile
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from mlgrader.errors import ClassroomError
+from mlgrader.feedback import Section, feedback_notebook, feedback_page, sections
+from mlgrader.marks import is_graded, read_marks
+from mlgrader.matching import is_named, match_rows
+from mlgrader.paper import read_paper
+from mlgrader.records import Folder, Record, write
+from mlgrader.senders import Sender, is_group_name, named_entries
+from mlgrader.sheets import Row, Sheet, SheetFile, read_number, read_sheet
+
+# The lists that are printed, in this order.
+AWAITING = "No mark, still awaiting written marks"
+UNGRADED = "No mark, unreadable or not graded yet"
+UNMATCHED = "No mark, no row of the sheet has their ID or group"
+TWICE = "No mark, more than one submission has their ID or group"
+EXCUSED = "No mark, excused or not assigned in the sheet"
+ABSENT = "No mark, a row with no submission"
+GROUPS = "Check, the file has another name. If it is a group's, give its other members this mark"
+REPLACED = "Check, the sheet had another mark"
+TIMED_OUT = "Check, marked with a test that ran out of time"
+LISTS = (AWAITING, UNGRADED, UNMATCHED, TWICE, EXCUSED, ABSENT, GROUPS, REPLACED, TIMED_OUT)
+NOT_TO_MARK = ("EX", "N/A")
+
+
+def return_marks(
+    folder: Folder, path: Path, column: str | None, *, scheme: bool, scale: bool
+) -> Iterator[str]:
+    """Write ``return/grades.csv`` and ``return/feedback.zip``, and list who is not in them."""
+    file, points = SheetFile(path), sum(folder.points.values())
+    sheet = read_sheet(file.table, column, folder.assignment, points)
+    most = read_number(sheet.most) or points
+    if most != points and not scale:
+        raise ClassroomError(
+            f"{sheet.header[sheet.column]!r} is out of {most:g} in the sheet, but the marks are "
+            f"out of {points:g}. Change its maximum and download the sheet again, or pass --scale."
+        )
+    paths = {record.key: record.file for record in folder.records()}
+    entries = named_entries(paths.values())
+    senders = {key: entries[path][1] for key, path in paths.items() if path in entries}
+    if not any(sender.system == sheet.system for sender in senders.values()):
+        raise ClassroomError(
+            f"the sheet is {sheet.system.title()}'s, but no file in {folder.path} was named by it, "
+            "so there are no IDs to match. Grade the zip as it was downloaded."
+        )
+    matches = match_rows(senders, sheet)
+    anonymous = {key for key, sender in senders.items() if sender.lms_id.startswith("anon_")}
+    claims = Counter(row for rows in matches.values() for row in rows)
+    lists, filled, paper = defaultdict(list), 0, read_paper(folder)
+    lists[ABSENT] = [str(row) for row in sheet.rows if not claims[row]]
+
+    with zipfile.ZipFile(upload := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for record in folder.records():
+            results, rows = [], matches.get(record.key, [])
+            if is_graded(record, folder):
+                results = sections(record, read_marks(folder, record.key), paper, scheme=scheme)
+            if reason := _why_left_out(results, rows, claims, sheet):
+                members = f": {', '.join(map(str, rows))}" if rows[1:] else ""
+                lists[reason].append(record.student + members)
+            else:
+                score = sum(result.score or 0 for result in results) * most / points
+                for row in rows:
+                    for heading, line in _fill(row, score, record, senders[record.key], sheet):
+                        lists[heading].append(line)
+                filled += len(rows)
+            # An anonymous upload matches no row, but Canvas knows whose its feedback is.
+            is_anonymous = reason == UNMATCHED and record.key in anonymous
+            if not reason or is_anonymous:
+                for name, content in _feedback(folder, results, *entries[record.file], rows):
+                    archive.writestr(name, content)
+        files = len(archive.namelist())
+
+    out = folder.path / "return"
+    write(out / "grades.csv", file.to_bytes())
+    write(out / "feedback.zip", upload.getvalue())
+    title = sheet.header[sheet.column]
+    yield f"Wrote {out / 'grades.csv'}: marks in {title!r} for {filled} of {len(sheet.rows)} rows."
+    yield f"Wrote {out / 'feedback.zip'}, with {files} to upload."
+    for heading in filter(lists.get, LISTS):
+        yield "\n  ".join([f"\n{heading} ({len(lists[heading])}):", *lists[heading]])
+
+
+def _why_left_out(
+    results: list[Section], rows: list[Row], claims: Counter[Row], sheet: Sheet
+) -> str:
+    if not results:
+        return UNGRADED
+    if any(result.score is None for result in results):
+        return AWAITING
+    if not rows:
+        return UNMATCHED
+    if any(claims[row] > 1 for row in rows):
+        return TWICE
+    return EXCUSED if any(row.cells[sheet.column].strip() in NOT_TO_MARK for row in rows) else ""
+
+
+def _fill(
+    row: Row, score: float, record: Record, sender: Sender, sheet: Sheet
+) -> list[tuple[str, str]]:
+    """Put a mark in a row, and return what the instructor should check."""
+    old, new = row.cells[sheet.column].strip(), sheet.write_number(score)
+    row.cells[sheet.column] = new
+    doubts = []
+    if old and read_number(old) != read_number(new):
+        doubts.append((REPLACED, f"{row}: {old} is now {new}"))
+    is_member = sheet.system == "moodle" and sender.lms_id != row.lms_id
+    if not is_member and (is_group_name(sender.name) or not is_named(sender, row)):
+        doubts.append((GROUPS, f"{record.student}: {new} went to {row}"))
+    if record.timed_out:
+        doubts.append((TIMED_OUT, f"{row}: {new}"))
+    return doubts
+
+
+def _feedback(
+    folder: Folder, results: list[Section], entry: str, sender: Sender, rows: list[Row]
+) -> Iterator[tuple[str, bytes]]:
+    """The files of the upload for one submission, under the names that the LMS looks for."""
+    title = f"Feedback on {folder.assignment}"
+    if sender.system == "moodle":
+        page = feedback_page(title, results).encode()
+        for row in rows:
+            name = re.sub(r"[\W_]+", " ", row.name).strip() or "Participant"
+            home = f"{name}_{row.lms_id}_assignsubmission_file"
+            yield f"{home}/{folder.assignment}-feedback.html", page
+        return
+    # Canvas gives the file the name of the student's own, so it must be of the same kind.
+    content = feedback_notebook(title, results).encode()
+    if entry.lower().endswith(".zip"):
+        with zipfile.ZipFile(inner := io.BytesIO(), "w") as archive:
+            archive.writestr(f"{folder.assignment}-feedback.ipynb", content)
+        content = inner.getvalue()
+    # It takes the first two numbers in the name for the IDs, so a group's own must not be one.
+    name = re.sub(r"(^|_)(\d+)(?=_|$)", r"\1no\2", sender.name)
+    yield name + entry.removeprefix(sender.name), content

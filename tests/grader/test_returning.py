@@ -1,0 +1,172 @@
+"""Marks go into the LMS's own sheet by ID, and whoever gets none is listed."""
+
+import io
+import zipfile
+from dataclasses import replace
+
+import pytest
+
+from mlgrader.records import read_folder
+from tests.grader.mock_class import needs_sandbox
+from tests.grader.mock_marking import give, graded_class, read_csv, run
+
+pytestmark = needs_sandbox
+
+CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,hw10 (7),Week 2: HW1 (8),Final Score
+,,,,,,Manual Posting,
+    Points Possible,,,,,14.00,14.00,(read only)
+"Lée, Ann",101,007,=al,"A, B",1.00,,5.00
+"Wu, Bo",102,008,bw,A,EX,,
+"""
+GERMAN = """ID,"Vollständiger Name",ID-Nummer,Status,Bewertung,Bestwertung,"Zuletzt geändert"
+Teilnehmer/in11,"Ann Neu",7,"Zur Bewertung abgegeben",,"14,00",-
+Teilnehmer/in12,"Ann Lee",7,"Keine Abgabe","3,00","14,00",-
+"""
+
+
+@pytest.fixture(scope="module")
+def record(tmp_path_factory):
+    """A graded student, whom each test enrols under other names."""
+    folder = read_folder(graded_class(tmp_path_factory.mktemp("course"), {"ann.ipynb": {}}))
+    return folder, folder.record("ann")
+
+
+@pytest.fixture
+def hand_back(record, tmp_path):
+    def hand_back(files, sheet, *options):
+        """`files` gives each file's mark for `why`: None if it awaits one, "" if unreadable."""
+        folder = replace(record[0], path=tmp_path)
+        folder.save_header()
+        (tmp_path / "paper.json").write_bytes((record[0].path / "paper.json").read_bytes())
+        for file, why in files.items():
+            content = "" if why == "" else record[1].content
+            folder.save(replace(record[1], student=file, file=file, content=content))
+            give(tmp_path, file, ticks={"the sum": 1}, working=1)
+            give(tmp_path, file, why=why or None)
+        (tmp_path / "sheet.csv").write_bytes(sheet if isinstance(sheet, bytes) else sheet.encode())
+        printed = run("return", tmp_path, "--sheet", tmp_path / "sheet.csv", *options)
+        with zipfile.ZipFile(tmp_path / "return/feedback.zip") as upload:
+            feedback = {name: upload.read(name) for name in upload.namelist()}
+        return (tmp_path / "return/grades.csv").read_bytes(), feedback, printed
+
+    return hand_back
+
+
+def listed(printed, heading):
+    return next(part for part in printed.split("\n\n") if heading in part.splitlines()[0])
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        str.encode,
+        lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda text: text.encode("cp1252"),
+        lambda text: text.replace(",", ";").replace(".", ",").encode(),
+        lambda text: text.replace(",", "\t").encode(),
+        lambda text: f"{text},,,,,,,\n\n".encode(),
+    ],
+)
+def test_only_the_mark_changes_in_a_sheet_however_it_was_saved(hand_back, saved):
+    sheet, _, _ = hand_back({"léeann_101_9001_hw1.ipynb": 1.5}, saved(CANVAS))
+    assert sheet == saved(CANVAS.replace("1.00,,5.00", "1.00,10.5,5.00"))
+
+
+def test_everyone_without_a_mark_is_listed(hand_back, tmp_path):
+    rows = [f"{name},{number},,,A,,{old}," for name, number, old in [
+        ("Cy", 103, ""), ("Di", 104, "EX"), ("Ed", 105, "2"), ("Flo", 106, "9"), ("Gus", 107, ""),
+    ]]  # fmt: skip
+    files = {"lee_101_1001_a.ipynb": None, "wu_102_1002_a.ipynb": "", "cy_999_1003_a.ipynb": 1}
+    files |= {"di_104_1004_a.ipynb": 1, "flo_106_1006_a.ipynb": 1, "cy.ipynb": 1}
+    files |= {"gus_107_1007_a.ipynb": 1, "gustav_107_1008_a.ipynb": 2}
+    _, feedback, printed = hand_back(files, CANVAS + "\n".join(rows))
+    marks = [row[6] for row in read_csv(tmp_path / "return/grades.csv")[3:]]
+    assert marks == ["", "", "", "EX", "2", "10", ""]
+    assert list(feedback) == ["flo_106_1006_a.ipynb"]
+    for heading, names in {
+        "awaiting": ["lee_101"],
+        "unreadable": ["wu_102"],
+        "no row": ["cy_999", "cy.ipynb"],
+        "excused": ["di_104"],
+        "more than one": ["gus_107", "gustav_107"],
+        "no submission": ["Cy (103)", "Ed (105)"],
+        "another mark": ["9 is now 10"],
+    }.items():
+        assert all(name in listed(printed, heading) for name in names)
+
+
+def test_the_column_is_never_guessed(hand_back):
+    files, sheet = {"wubo_102_9002_hw1.ipynb": 2}, CANVAS.replace("HW1", "Spread")
+    for options in ([], ["--column", "Spread"], ["--column", "ID"]):
+        with pytest.raises(SystemExit, match=r"one of: 'hw10 \(7\)', 'Week 2: Spread \(8\)'"):
+            hand_back(files, sheet, *options)
+    for title in ("week 2: spread", "Week 2: Spread (8)"):
+        assert b"EX,11," in hand_back(files, sheet, "--column", title)[0]
+
+
+def test_a_moodle_sheet_is_filled_in_its_own_language(hand_back, tmp_path):
+    _, feedback, _ = hand_back({"Ann Lee_11_assignsubmission_file/hw1.ipynb": 1.5}, GERMAN)
+    assert [row[4] for row in read_csv(tmp_path / "return/grades.csv")[1:]] == ["10,5", "3,00"]
+    assert list(feedback) == ["Ann Neu_11_assignsubmission_file/hw1-feedback.html"]
+
+
+def test_another_maximum_is_refused_unless_the_marks_are_scaled(hand_back):
+    files, sheet = {"A_11_assignsubmission_file/a.ipynb": 1.5}, GERMAN.replace("14,00", "100,00")
+    with pytest.raises(SystemExit, match="out of 100 in the sheet"):
+        hand_back(files, sheet)
+    assert b",75," in hand_back(files, sheet, "--scale")[0]
+
+
+@pytest.mark.parametrize("title", ["Group", "小组"])
+def test_a_moodle_group_reaches_its_members_and_not_the_participant_with_its_number(
+    hand_back, tmp_path, title
+):
+    members = {11: "Owls: 1_a", 12: "Owls: 1_a", 13: "Larks", 14: "Default group"}
+    rows = [f"Participant {n},.A_{n},Submitted,{group},,14.00,-" for n, group in members.items()]
+    sheet = "\n".join([f"Identifier,Name,Status,{title},Grade,Maximum grade,Modified", *rows])
+    files = {"Owls 1 a_13": 2, "Default group": 1, "Wrens_11": 1}
+    files = {f"{name}_assignsubmission_file/hw1.ipynb": mark for name, mark in files.items()}
+    _, feedback, printed = hand_back(files, sheet)
+    assert [row[4] for row in read_csv(tmp_path / "return/grades.csv")[1:]] == [
+        "11",
+        "11",
+        "",
+        "10",
+    ]
+    assert sorted(name.split("_")[1] for name in feedback) == ["11", "12", "14"]
+    assert "Wrens" in listed(printed, "no row") and "(13)" in listed(printed, "no submission")
+
+
+def test_canvas_feedback_keeps_the_names_and_kinds_that_canvas_expects(hand_back):
+    files = {"team_4_101_9001_hw1.ipynb": 2, "all/wubo_102_9002_work.zip/hw1.ipynb": 1}
+    _, feedback, printed = hand_back(files | {"LATE_anon_Xy3kP_9003_hw1.ipynb": 1}, CANVAS)
+    assert set(feedback) == {
+        "team_no4_101_9001_hw1.ipynb",
+        "wubo_102_9002_work.zip",
+        "LATE_anon_Xy3kP_9003_hw1.ipynb",
+    }
+    inner = zipfile.ZipFile(io.BytesIO(feedback["wubo_102_9002_work.zip"]))
+    assert inner.namelist() == ["hw1-feedback.ipynb"]
+    assert "team_4" in listed(printed, "group's") and "wubo" not in printed
+
+
+def test_earned_lines_of_the_scheme_are_shown_only_on_request(hand_back):
+    files = {"wubo_102_9002_hw1.ipynb": 1}
+    [plain], [full] = (hand_back(files, CANVAS, *more)[1].values() for more in ([], ["--scheme"]))
+    assert b"the sum" not in plain and b"the sum (+1)" in full and b"secret" not in full
+
+
+@pytest.mark.parametrize(
+    ("sheet", "message"),
+    [
+        (b"", "not a sheet"),
+        (b"student,score,max\nann,3,4\n", "not a sheet"),
+        (CANVAS.encode("utf-16"), "not a CSV"),
+        (CANVAS.replace('"', "").encode(), "more cells"),
+        (GERMAN.encode(), "no file .* was named by it"),
+    ],
+)
+def test_a_wrong_sheet_is_refused_and_nothing_is_written(hand_back, tmp_path, sheet, message):
+    with pytest.raises(SystemExit, match=message):
+        hand_back({"wubo_102_9002_hw1.ipynb": 1}, sheet)
+    assert not (tmp_path / "return").exists()
