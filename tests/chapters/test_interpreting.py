@@ -1,4 +1,4 @@
-"""What the chapters on interpreting a fit and on several classes say, beyond their outputs."""
+"""What the chapters from Interpreting a fit onwards say, beyond their outputs."""
 
 import ast
 import json
@@ -7,12 +7,18 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.datasets import load_breast_cancer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 import mlcourse as ml
 
 ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="module")
+def launches():
+    return ml.datasets.load_orings()
 
 
 @pytest.fixture(scope="module")
@@ -60,10 +66,50 @@ def test_the_steppers_refuse_what_they_cannot_draw():
         ml.widgets.multinomial_stepper(range(210), np.arange(210) % 21)
 
 
-def test_the_body_measurements_separate_the_sexes_completely():
-    people = ml.datasets.load_bdims()
-    X = ml.standardize(people.drop(columns="sex"))
-    assert (ml.fit_logistic(X, people["sex"], l2=1e-4).predict(X) == people["sex"]).all()
+@pytest.mark.parametrize("seed", range(3))
+def test_wald_intervals_on_23_rows_cover_but_miss_only_on_the_gentle_side(launches, seed):
+    stepper = ml.widgets.sampling_stepper(launches[["temperature"]], launches["damaged"], seed=seed)
+    truth, *samples = stepper.scene.steps
+    z = np.array([(sample.slope - truth.slope) / sample.se for sample in samples])
+    covered, fitted = map(
+        int, re.search(r"(\d+) of (\d+) cover", stepper.scene.captions[-1]).groups()
+    )
+    assert np.nanmin(z) > -1.96
+    assert 0.93 < covered / fitted < 0.99
+
+
+def test_in_sample_5_temperature_seems_not_to_matter(launches):
+    stepper = ml.widgets.sampling_stepper(launches[["temperature"]], launches["damaged"])
+    assert abs(stepper.scene.steps[5].slope) < 0.01
+
+
+def test_the_launches_separate_by_hand_and_a_penalty_or_one_row_mends_them(launches):
+    stepper = ml.widgets.logistic_stepper(launches[["temperature"]], launches["damaged"])
+    points = launches[["temperature", "damaged"]].to_numpy(dtype=float)
+    strays = (points[:, 0] >= 66) & (points[:, 1] == 1)
+    assert sorted(points[strays, 0]) == [70, 70, 75]
+    points[strays, 0] = 64
+
+    def ending(points, penalty):
+        state = stepper.session.choose(stepper.session.first, "penalty", penalty)
+        return stepper.session.run(state | {"byHand": {"points": points}}).captions[-1]
+
+    assert "separated" in ending(points, "0")
+    assert "Converged" in ending(points, "0.1")
+    assert "Converged" in ending([*points, [55, 0]], "0")
+
+
+def test_the_thirty_measurements_separate_the_tumours_completely():
+    X, y = load_breast_cancer(return_X_y=True)
+    assert (ml.fit_logistic(X, y, l2=1e-10, scale=True).predict(X) == y).all()
+
+
+def test_an_unrelated_input_enlarges_the_treatments_slope():
+    frail, treated = np.repeat([[1, 1, 0, 0], [0, 1, 0, 1]], 10, axis=1)
+    recovered = np.concatenate([np.arange(10) < k for k in (1, 5, 5, 9)])
+    alone = ml.fit_logistic(treated, recovered)
+    both = ml.fit_logistic(np.column_stack([treated, frail]), recovered)
+    assert np.exp([alone.coef.iloc[1], both.coef.iloc[1]]) == pytest.approx([49 / 9, 9])
 
 
 def test_bill_depth_and_body_mass_split_off_gentoo(penguins):

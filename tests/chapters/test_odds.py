@@ -1,10 +1,12 @@
 """What the chapters on odds, the likelihood and the optimisers claim, and their steppers show."""
 
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
+from sklearn.datasets import load_breast_cancer
 
 import mlcourse as ml
 
@@ -41,8 +43,15 @@ def test_the_derivatives_agree_with_finite_differences(heights):
     assert f.hessian(beta) == pytest.approx(approx_fprime(beta, f.gradient), rel=1e-5)
 
 
-def test_the_sweep_is_convex_for_log_loss_and_not_for_squared_error(heights):
-    stepper = ml.widgets.likelihood_stepper(*heights)
+def test_the_sweep_is_convex_for_log_loss_and_not_for_squared_error():
+    cells, benign = load_breast_cancer(return_X_y=True, as_frame=True)
+    ten = cells["mean radius"].sample(10, random_state=23)
+    stepper = ml.widgets.likelihood_stepper(ten, benign[ten.index] == 0)
+    assert (
+        "slope 0.667"
+        in min(zip((s.value for s in stepper.scene.steps), stepper.scene.captions, strict=True))[1]
+    )
+    assert "6.40. The worst row costs 6.16" in stepper.scene.captions[-1]
     bends = {}
     for cost in stepper.controls["cost"].options:
         stepper.controls["cost"].value = cost
@@ -64,6 +73,29 @@ def test_conjugate_gradient_finishes_the_exercises_quadratic_in_two_steps():
     _, first, second = islice(ml.conjugate_gradient_steps(f, np.array([9.0, 1.0])), 3)
     assert first.x == pytest.approx([7.2, -0.8], abs=0.02)  # the search is exact to 1%
     assert second.x == pytest.approx([0, 0], abs=0.15)
+
+
+def test_newton_trails_at_step_3_of_the_race_because_its_first_jump_overshoots(heights):
+    steps = ml.widgets.race_stepper(*heights).scene.steps
+    descent, *_, newton = np.transpose([step.gaps for step in steps])
+    assert newton[3] > descent[3]
+    assert newton[5] < 1e-6 < newton[4]
+
+    f = ml.logistic_objective(ml.standardize(heights[0]), heights[1])
+    (start,) = ml.widgets.race_stepper(*heights).scene.panels[0].handles[0].xy.reshape(1, 2)
+    d = -np.linalg.solve(f.hessian(start), f.gradient(start))
+    assert f.value(start + d) - 194.7932 == pytest.approx(newton[1], abs=1e-3)
+    assert f.gradient(start + d) @ d > 0
+
+
+def test_the_worked_bfgs_update():
+    s, u = np.array([1, 1]), np.array([1, 9])
+    V = np.eye(2) - np.outer(u, s) / (s @ u)
+    text = (Path(__file__).parents[2] / "book/logistic/optimizers.ipynb").read_text("utf-8")
+    for matrix in (V, V.T @ V + np.outer(s, s) / (s @ u)):
+        assert all(
+            f" {left:.2f} & {right:.2f} ".replace("0 ", " ") in text for left, right in matrix
+        )
 
 
 def test_newton_finishes_the_race_despite_a_wild_height(heights):

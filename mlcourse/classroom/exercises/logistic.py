@@ -10,6 +10,7 @@ from ...core.objective import Objective
 from ...core.roc import area_under, roc_points
 from ...core.softmax import softmax as core_softmax
 from ...widgets.scene import Axis, Mark, Panel, Scene, pairs
+from ...widgets.scenes import yours
 from ..probing import Answer, call, expect, numbers, require
 
 MEAN = "This is the mean over the rows. The book's loss is their sum."
@@ -196,15 +197,27 @@ def _loss_curve(answer: Answer) -> Scene:
     )
 
 
+def _descent_run(step: Answer) -> Scene:
+    """Play gradient descent at the rate 4 / n, which cannot overshoot on a standardised input."""
+    return yours.logistic(
+        lambda beta, X, y: step(beta, X, y, 4 / len(y)),
+        lambda beta, X, y: beta - 4 / len(y) * core.log_loss_gradient(beta, X, y),
+    )
+
+
+def _gradient_run(gradient: Answer) -> Scene:
+    return _descent_run(lambda beta, X, y, rate: beta - rate * np.asarray(gradient(beta, X, y)))
+
+
 EXERCISES = {
     sigmoid: _sigmoid_curve,
     log_loss: _loss_curve,
-    log_loss_gradient: None,
-    newton_update: None,
-    newton_step: None,
+    log_loss_gradient: _gradient_run,
+    newton_update: yours.newton,
+    newton_step: yours.logistic,
     standard_errors: None,
     auc: None,
     penalised_gradient: None,
-    gradient_descent: None,
+    gradient_descent: _descent_run,
     softmax: None,
 }
