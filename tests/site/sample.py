@@ -43,7 +43,7 @@ DECK = r"""# A lecture
 Why?
 
 :::{notes} 1.5 min
-Ask the room.
+Ask the room. Write $x^2$.
 :::
 
 ## A figure

@@ -8,6 +8,7 @@ from scripts.decks import PROJECTOR, open_deck, print_handout, slide_faults
 from tests.browser import visit
 from tests.building import build, small_book
 from tests.site.sample import sample_pages
+from tests.site.serving import served
 
 WHERE = """() => [
     Reveal.getIndices().h + 1,
@@ -44,17 +45,17 @@ def last_frame(page):
 def test_a_derivation_and_a_vote_wait_for_the_remote(deck):
     page = deck(3)
     for hidden in ("second row", "third row"):
-        expect(page.get_by_text(hidden)).to_be_hidden()
+        expect(page.locator(".reason", has_text=hidden)).to_be_hidden()
         press(page, "PageDown")
-        expect(page.get_by_text(hidden)).to_be_visible()
+        expect(page.locator(".reason", has_text=hidden)).to_be_visible()
     assert press(page, "PageDown") == [(4, None)]
     odd, even = page.locator(".vote li").all()
     plain = odd.evaluate("choice => getComputedStyle(choice).backgroundColor")
     expect(even).to_have_css("background-color", plain)
-    expect(page.get_by_text("It halves.")).to_be_hidden()
+    expect(page.locator(".vote .answer")).to_be_hidden()
     press(page, "PageDown")
     expect(even).not_to_have_css("background-color", plain)
-    expect(page.get_by_text("It halves.")).to_be_visible()
+    expect(page.locator(".vote .answer")).to_be_visible()
 
 
 def test_the_remote_goes_through_the_frames_and_on_and_back(deck):
@@ -72,6 +73,42 @@ def test_a_deck_can_choose_the_run_and_its_stops(deck):
     assert press(page, "PageDown", 4) == [(6, 3), (6, 4), (6, last), (7, None)]
 
 
+def test_while_the_room_predicts_each_frame_takes_two_presses(deck):
+    page = deck(5)
+    slide = page.locator("section.present")
+    caption = slide.locator("[aria-live]").first
+    answer = caption.text_content()
+    slide.get_by_role("button", name="Predict").click()
+    expect(caption).not_to_have_text(answer)
+    assert press(page, "PageDown") == [(5, 0)]
+    expect(caption).to_have_text(answer)
+    assert press(page, "PageDown", 3) == [(5, 1), (5, 1), (5, 2)]
+    slide.get_by_role("button", name="Next").click()
+    assert press(page, "PageDown") == [(5, 3)]
+
+
+def test_a_handle_can_be_dragged_on_a_scaled_slide_and_the_remote_plays_that_run(
+    browser, sample_site
+):
+    with served(sample_site) as url, visit(browser, f"{url}slides/task.html#/5") as (page, faults):
+        slide = page.locator("section.present")
+        handle = slide.locator(".mlcourse-handle").first
+        handle.hover()
+        page.mouse.down()
+        plot = slide.locator(".mls-plot").first.bounding_box()
+        page.mouse.move(plot["x"] + 0.7 * plot["width"], plot["y"] + plot["height"] / 2, steps=3)
+        page.mouse.up()
+        start = slide.get_by_label("Start", exact=True).locator("option:checked")
+        expect(start).to_have_text("by hand", timeout=120_000)
+        expect(slide.locator(".mlcourse-stepper")).to_have_attribute("aria-busy", "false")
+        last = last_frame(page)
+        assert page.evaluate(WHERE) == [5, last]
+        assert press(page, "PageUp") == [(5, last - 1)]
+        expect(start).to_have_text("by hand")
+        assert press(page, "PageDown", 2) == [(5, last), (6, 1)]
+    assert faults == []
+
+
 def test_a_run_can_be_skipped(deck):
     page = deck(5)
     page.locator(".present").get_by_role("button", name="Skip the run").click()
@@ -85,16 +122,18 @@ def test_the_remote_carries_on_from_where_the_pointer_left_off(deck):
     slide.get_by_role("button", name="Next").click()
     assert page.evaluate(WHERE) == [6, 2]
     assert press(page, "PageDown") == [(6, 3)]
-    slide.get_by_label("Method").select_option(index=0)
+    slide.get_by_label("Method", exact=True).select_option(index=0)
     slide.get_by_role("slider").first.fill("3")
     assert press(page, "PageDown") == [(6, 4)]
-    expect(slide.get_by_label("Method").locator("option:checked")).to_contain_text("plain")
+    expect(slide.get_by_label("Method", exact=True).locator("option:checked")).to_contain_text(
+        "plain"
+    )
 
 
 def test_a_reload_keeps_the_slide_and_the_frame(deck):
     page = deck(5)
     press(page, "PageDown", 2)
-    page.wait_for_url("**/task.html#/5/0/1")
+    page.wait_for_url("**/task.html#/5/1/1")
     page.reload()
     page.wait_for_function(f"window.Reveal?.isReady() && ({WHERE})().join() === '5,2'")
 
@@ -106,6 +145,7 @@ def test_the_speakers_view_shows_the_notes_and_drives_the_stepper(deck):
     notes = opened.value.locator(".speaker-controls-notes")
     expect(notes).to_contain_text("1.5 min, from minute 0 of 3.5", timeout=60_000)
     expect(notes).to_contain_text("Ask the room.")
+    expect(notes.locator("math msup")).to_have_count(1)
     page.evaluate("Reveal.slide(4)")
     expect(notes).not_to_contain_text("Ask the room.")
     opened.value.wait_for_function("document.querySelector('#current-slide iframe')")
@@ -154,6 +194,7 @@ def test_each_fault_in_a_deck_fails_the_build_and_names_its_line(tmp_path):
         "{{ output source gone }}": "but not gone",
         "{{ output sum rows=9 }}": "only 2 rows",
         "{{ stepper run stops=a }}": "write a list of numbers",
+        "{{ stepper run method=gone }}": 'stores no run for method="gone"',
         "{{ picture line }}": "cannot read {{ picture line }}",
         "{{ figure nowhere/line }}": "no notebook or page named nowhere",
         "[typo](../othr.md)": "../othr.md is not a page",

@@ -52,6 +52,7 @@ def stepper(cell: Cell, stops: str | None = None, **controls: str) -> str:
     for output in cell.get("outputs", []):
         html = "".join(output.get("data", {}).get("text/html", ""))
         if 'class="mlcourse-stepper' in html:
+            _check_controls(html, controls)
             frames = "" if stops is None else f'data-stops="{_numbers(stops)}"'
             return (
                 f'<div class="mlcourse-stage" data-prevent-swipe {frames} '
@@ -92,6 +93,20 @@ def listing(text: str, language: str) -> str:
     html = highlight(text, get_lexer_by_name(language), HtmlFormatter(nowrap=True)).rstrip()
     measures = f"--lines: {len(lines)}; --columns: {max(map(len, lines))}"
     return f'<pre class="highlight language-{escape(language)}" style="{measures}">{html}</pre>'
+
+
+def _check_controls(html: str, chosen: dict[str, str]) -> None:
+    """The player would pass over an option that is gone, and the slide would show another run."""
+    if not (chosen := {name: label for name, label in chosen.items() if name != "predict"}):
+        return
+    data = json.loads(BeautifulSoup(html, "html.parser").select("script")[0].text)
+    stored = {
+        c.get("name"): [c["options"][i] for i in c.get("stored", [])] for c in data["controls"]
+    }
+    for name, label in chosen.items():
+        if label not in stored.get(name, []):
+            offer = "; ".join(f"{key}= {', '.join(labels)}" for key, labels in stored.items())
+            raise DeckError(f'that stepper stores no run for {name}="{label}". It has: {offer}.')
 
 
 def _definitions(source: str, names: Sequence[str]) -> str:
