@@ -1,16 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
+NODE_MODULES := node_modules/.package-lock.json
 
-.PHONY: book test data lab lint refresh bench pdf
+.PHONY: book serve test data lab lint refresh bench pdf
 
 # The site, in _build/html. It starts afresh, so that no stale page is ever published.
 book: .venv/book-installed
 	rm -rf _build/html _build/.doctrees _build/jupyter_execute
 	$(BIN)/jupyter-book build . --warningiserror --keep-going
 
+# The same, served to this computer alone: dragging and exercises need a server.
+serve: book
+	$(BIN)/python -m scripts.serve $(if $(PORT),--port $(PORT))
+
 # Unit tests, doctests, strict nbval and browser tests. TESTFLAGS goes to pytest.
-test: .venv/dev-installed
+test: .venv/dev-installed $(NODE_MODULES)
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist loadscope $(TESTFLAGS)
 
 data: .venv/book-installed
@@ -20,7 +25,7 @@ lab: .venv/book-installed
 	sh postBuild
 	$(BIN)/jupyter lab book/intro.ipynb --ServerApp.root_dir=.
 
-lint: .venv/dev-installed node_modules/.package-lock.json
+lint: .venv/dev-installed $(NODE_MODULES)
 	$(BIN)/ruff format --check
 	$(BIN)/ruff check
 	$(BIN)/mypy
@@ -31,7 +36,7 @@ lint: .venv/dev-installed node_modules/.package-lock.json
 refresh: .venv/book-installed
 	$(BIN)/python -m scripts.refresh $(NOTEBOOKS)
 
-bench: .venv/dev-installed
+bench: .venv/dev-installed $(NODE_MODULES)
 	$(BIN)/python -m benchmarks
 
 pdf: book .venv/dev-installed
@@ -49,5 +54,6 @@ $(BIN)/pip:
 	$(BIN)/python -m pip install -r requirements-dev.txt
 	touch $@
 
-node_modules/.package-lock.json: package-lock.json
+$(NODE_MODULES): package-lock.json
+	@command -v npm >/dev/null || { echo 'This needs Node.js and npm. On Debian: apt install npm'; exit 1; }
 	npm ci

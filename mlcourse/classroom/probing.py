@@ -34,7 +34,7 @@ def call(function: Answer, *arguments: object) -> Any:
     except Mistake:  # from a function that the check itself passed in
         raise
     except (Exception, SystemExit) as error:
-        raise Mistake(_describe(error)) from error
+        raise Mistake(describe(error)) from error
     if result is None or result is ...:
         raise NotAttempted(" (the function returns nothing)")
     require(
@@ -45,7 +45,7 @@ def call(function: Answer, *arguments: object) -> Any:
     return result
 
 
-def _describe(error: BaseException) -> str:
+def describe(error: BaseException) -> str:
     """Say what was raised, and at which line of the student's own file or cell."""
     frames = traceback.extract_tb(error.__traceback__)[1:]
     own = [frame for frame in frames if frame.filename == frames[0].filename and frame.line]

@@ -12,6 +12,7 @@ MODULES = (
     "maths",
     "numbers",
     "offline",
+    "python",
     "search",
     "slides",
     "solutions",

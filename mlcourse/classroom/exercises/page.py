@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ...widgets.encoding import Pool, encode
-from ..probing import Answer, Mistake, _describe, require
+from ...widgets.encoding import playable
+from ..probing import Answer, Mistake, describe, require
 from . import TITLE, outcome
 from .time_limit import EndlessLoop, time_limit
 
@@ -38,8 +38,7 @@ def answer(request: str) -> str:
             verdict = f"✗ {task['name']}: {mistake}"
     if "ModuleNotFoundError" in verdict:
         verdict += ONLY_NUMPY
-    pool = Pool()
-    picture = scene and {"title": TITLE, "runs": {"": encode(scene, pool)}, "pool": pool.values}
+    picture = scene and playable(TITLE, scene)
     return json.dumps({"verdict": verdict, "printed": printed.getvalue(), "picture": picture})
 
 
@@ -56,7 +55,7 @@ def _define(code: str, names: list[str]) -> list[Answer]:
         with time_limit({FILE}):
             exec(program, namespace)
     except (Exception, SystemExit) as error:
-        raise Mistake(_describe(error)) from None
+        raise Mistake(describe(error)) from None
     for name in names:
         require(name in namespace, f"There is no function called {name}. Keep the name as it was.")
     return [namespace[name] for name in names]

@@ -1,0 +1,73 @@
+"""Python in the page: publish the runtime, and offer it to each page that can use it.
+
+python.js ──▶ worker.js ──▶ Pyodide ──▶ mlcourse.widgets.session, for a drag
+(in _static)                        └─▶ mlcourse.classroom.exercises.page, for an exercise
+"""
+
+import json
+import shutil
+from functools import cache
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from sphinx.application import Sphinx
+
+from ..npm import node_modules
+from .bundle import File, bundle, digest
+
+STATIC = Path(__file__).parents[3] / "_static"
+FOLDER = "_static/python"
+NO_NPM = "No npm: this site's readers cannot drag or run Python. Install Node.js and build again."
+
+
+@cache
+def runtime() -> dict[str, File]:
+    """Return the runtime's files by their roles: none, if there is no npm to fetch them."""
+    return bundle() if node_modules() and shutil.which("node") else {}
+
+
+def python_tags(root: str) -> str:
+    """Return the tags that define `mlcoursePython`, on a page whose way to the top is `root`."""
+    files = {role: {"name": f.name, "size": len(f.content)} for role, f in runtime().items()}
+    return (
+        f'<link rel="stylesheet" href="{_address(root, "python.css")}">'
+        f'<script src="{_address(root, "python.js")}" data-folder="{root}{FOLDER}/" '
+        f'data-files="{escape(json.dumps(files))}"></script>'
+    )
+
+
+def exercise_tags(root: str) -> str:
+    return (
+        f'<link rel="stylesheet" href="{_address(root, "exercises.css")}">'
+        f'<script defer src="{_address(root, "exercises.js")}"></script>'
+    )
+
+
+def _address(root: str, name: str) -> str:
+    return f"{root}_static/{name}?v={digest((STATIC / name).read_bytes())}"
+
+
+def publish(app: Sphinx) -> None:
+    folder = Path(app.outdir, FOLDER)
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    for file in runtime().values():
+        (folder / file.name).write_bytes(file.content)
+    if not runtime():
+        print(NO_NPM)  # not a warning, which would fail the build
+
+
+def add_tags(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
+) -> None:
+    body, root = context.get("body", ""), "../" * page.count("/")
+    has_exercise = 'class="mlcourse-exercise' in body
+    if has_exercise or 'class="mlcourse-stepper' in body:
+        context["body"] += python_tags(root) + (exercise_tags(root) if has_exercise else "")
+
+
+def setup(app: Sphinx) -> None:
+    app.setup_extension(f"{__name__}.exercises")
+    app.connect("builder-inited", publish)
+    app.connect("html-page-context", add_tags)

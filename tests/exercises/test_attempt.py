@@ -1,0 +1,77 @@
+"""What `attempt` does in a notebook, and what the site's stand-in for a cell does."""
+
+import json
+import sys
+
+import numpy as np
+import pytest
+
+from mlcourse.classroom import attempt
+from mlcourse.classroom.exercises import page, time_limit
+
+
+def in_the_page(code):
+    request = {"name": "sigmoid", "functions": ["sigmoid"], "code": code}
+    return json.loads(page.answer(json.dumps(request)))
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(time_limit, "SECONDS", 0.05)
+
+
+def test_a_notebook_gets_the_sites_verdict_and_picture(capsys):
+    attempt("sigmoid", lambda z: 1 / (1 + np.exp(z)))
+    reply = in_the_page("def sigmoid(z): return 1 / (1 + np.exp(z))")
+    assert (
+        capsys.readouterr().out == f"{reply['verdict']}\n<Stepper: {reply['picture']['title']}>\n"
+    )
+
+
+def test_an_unknown_name_lists_the_exercises(capsys):
+    attempt("sigmod", abs)
+    assert "sigmoid" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("code", "line"),
+    [
+        ("while True: pass", "line 1: while True: pass"),
+        ("def sigmoid(z):\n    while True: pass", "line 2"),
+        ("def helper():\n    while 1: np.ones(9)\ndef sigmoid(z): helper()", "line 2"),
+        ("def sigmoid(z):\n    while 1:\n        try: z += 1\n        except Exception: 0", "line"),
+    ],
+)
+def test_an_endless_loop_is_stopped_at_its_line(impatient, code, line):
+    before = sys.gettrace()
+    verdict = in_the_page(code)["verdict"]
+    assert verdict.startswith("✗") and "never end" in verdict and line in verdict
+    assert sys.gettrace() is before
+
+
+def test_a_flood_of_printing_is_cut():
+    printed = in_the_page("for i in range(5000): print(i)")["printed"]
+    assert printed.startswith("0\n1\n") and printed.endswith("…")
+    assert len(printed) == page.MOST_PRINTED + 2
+
+
+@pytest.mark.parametrize(
+    ("code", "says"),
+    [
+        ("", "no function called sigmoid"),
+        ("sigmoid = 3", "A function is needed"),
+        ("a = 1\nb = a / 0", "line 2: b = a / 0"),
+        ("raise SystemExit", "SystemExit"),
+        ("def sigmoid(z):\nreturn z", "line 2: return z"),
+        ("def sigmoid(z):\n    return 1 − z", "invalid character '−'"),
+    ],
+)
+def test_code_that_defines_no_answer_gets_a_verdict(code, says):
+    reply = in_the_page(code)
+    assert reply["verdict"].startswith("✗") and says in reply["verdict"]
+    assert reply["picture"] is None
+
+
+def test_one_run_leaves_no_name_for_the_next():
+    in_the_page("def sigmoid(z): return z")
+    assert "no function called" in in_the_page("")["verdict"]
