@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from mlcourse.classroom import attempt
-from mlcourse.classroom.exercises import page, time_limit
+from mlcourse.classroom.exercises import loops, page
 
 
 def in_the_page(code):
@@ -17,7 +17,7 @@ def in_the_page(code):
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(time_limit, "SECONDS", 0.05)
+    monkeypatch.setattr(loops, "SECONDS", 0.05)
 
 
 def test_a_notebook_gets_the_sites_verdict_and_picture(capsys):

@@ -33,7 +33,8 @@ def test_a_wrong_answer_is_named_and_drawn_and_a_right_one_passes(exercise):
     assert run(exercise, RIGHT).startswith("✓")
     assert exercise.locator(".mlcourse-stepper").inner_html() != wrong
     expect(exercise.get_by_role("status")).to_contain_text("✓")
-    assert Axe().run(exercise.page, ".mlcourse-exercise").response["violations"] == []
+    audit = Axe().run(exercise.page, ".mlcourse-exercise", {"preload": False})
+    assert audit.response["violations"] == []
 
 
 def test_a_solution_keeps_its_verdict_but_not_its_picture(exercise):

@@ -37,7 +37,7 @@ def can_be_stepped(stepper):
     caption = stepper.locator("[aria-live]")
     stepper.get_by_role("button", name="Reset").click()
     before = caption.inner_text()
-    stepper.get_by_role("button", name="Next").click()
+    stepper.get_by_role("button", name="Next", exact=True).click()
     return caption.inner_text() != before
 
 

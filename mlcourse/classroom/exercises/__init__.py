@@ -13,7 +13,7 @@ from ...widgets.scene import Scene
 from ..probing import Answer
 from ..verdicts import judge
 from . import clustering, logistic, pca
-from .time_limit import EndlessLoop, time_limit
+from .loops import EndlessLoop, time_limit
 
 TITLE = "What your code does"
 EXERCISES: dict[str, tuple[Callable[..., None], Callable[..., Scene] | None]] = {

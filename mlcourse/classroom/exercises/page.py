@@ -11,7 +11,7 @@ import numpy as np
 from ...widgets.encoding import playable
 from ..probing import Answer, Mistake, describe, require
 from . import TITLE, outcome
-from .time_limit import EndlessLoop, time_limit
+from .loops import EndlessLoop, time_limit
 
 FILE = "your code"
 MOST_PRINTED = 2000  # characters

@@ -31,6 +31,8 @@ window.mlcourseEditor = (textarea, { onChange, onRun }) => {
       EditorView.updateListener.of((update) => update.docChanged && onChange()),
     ],
   });
+  // The theme would take "/" for its search box, and the arrow keys to turn the page.
+  view.dom.addEventListener("keydown", (event) => event.stopPropagation());
   const focused = document.activeElement === textarea;
   textarea.replaceWith(view.dom);
   if (focused) view.focus();
