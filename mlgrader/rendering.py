@@ -39,7 +39,9 @@ RESPELLINGS = (
     (r"\\[mh]box\b", r"\\text"),
     (r"(?<!\\)%", r"\\%"),  # would hide the rest of the line from the marker
 )
-CONVERTER = LatexToMathML(allow_unreliable_rendering=True, id_prefix="equation-")
+LONG_FORMULA = 40
+# Macros are not expanded: one that doubles its argument would fill the memory.
+CONVERTER = LatexToMathML(allow_unreliable_rendering=True, id_prefix="equation-", max_expansions=0)
 LEXER, FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
 
 
@@ -107,11 +109,24 @@ def _formula(match: re.Match[str]) -> str:
     tex = match[kind]
     for theirs, ours in RESPELLINGS:
         tex = re.sub(theirs, ours, tex)
+    display = kind not in ("inline", "parenthesised")
     try:
-        display = kind not in ("inline", "parenthesised")
-        return CONVERTER.convert_with_local_state(tex, displaystyle=display)
+        mathml = CONVERTER.convert_with_local_state(tex, displaystyle=display)
     except LatexError:
         return f'<code class="tex">{escape(match[0])}</code>'
+    mathml = _breakable(mathml) if len(tex) > LONG_FORMULA else mathml
+    return f'<span class="display">{mathml}</span>' if display else mathml
+
+
+def _breakable(mathml: str) -> str:
+    """Cut a formula before each equals sign, since browsers will not wrap a long one."""
+    opening, *tags = re.split("(?=<)", mathml)[1:]
+    depth = 0
+    for place, tag in enumerate(tags):
+        if depth == 0 and re.fullmatch("<mo.*>[=≈⟹]", tag):
+            tags[place] = f"</math><wbr>{opening}{tag}"
+        depth += -1 if tag.startswith("</") else "/>" not in tag
+    return "".join([opening, *tags])
 
 
 def _text(_: Any, tokens: Sequence[Token], place: int, options: Any, env: dict) -> str:

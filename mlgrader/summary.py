@@ -70,6 +70,8 @@ def summary_page(folder: Folder) -> str:
     likenesses = [html for tally in tallies.values() for html in _likenesses(tally)]
     body = [
         f'<main class="page"><h1>{escape(title)}</h1>',
+        '<div class="titles aside"><b>Question</b><b>Students at each mark</b>'
+        "<b>Commonest mistakes, and how many made each</b></div>",
         f'<div class="question"><div><h2>Total</h2><p>{len(totals)} of {students} fully marked'
         f"{_mean(totals, most)}{middle}</p></div>{_spread(totals, most)}</div>",
         *map(_question, tallies.values()),

@@ -92,6 +92,7 @@ def _answer(scripts: Scripts, script: str, question: str) -> Iterator[str]:
     if outcome := answer["outcome"]:
         kind = "passed" if outcome == PASSED else "failed"
         yield f'<p class="verdict {kind}">The test {escape(outcome)}.</p>'
+    if outcome != PASSED:
         yield from rendering.cell(True, "", {"text": answer["detail"], "figures": []})
 
 

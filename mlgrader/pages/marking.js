@@ -82,10 +82,12 @@ function visitQuestion(next) {
 }
 
 function nextToMark() {
-  const waiting = after(question.entries, entry).find(isMine);
+  const { entries, written, points } = question;
+  const failed = entries.slice(entries.indexOf(entry) + 1).find(({ auto }) => auto < points);
+  const waiting = (!written && failed) || after(entries, entry).find(isMine);
   if (waiting) return visit(question, waiting);
   const finished = question;
-  const next = after(questions, question).find(({ entries }) => entries.some(isMine));
+  const next = after(questions, question).find((other) => other.entries.some(isMine));
   if (next) visit(next);
   byId("news").textContent = next ? `Finished ${finished.title}.` : closingWords();
 }

@@ -17,8 +17,8 @@ function choice(key, content, note, onchange) {
   return element("label", { className: "choice" }, element("kbd", {}, key), box, ...parts);
 }
 
-function stateOf(entry) {
-  if (scoreOf(entry) !== null) return "marked";
+function stateOf(entry, points) {
+  if (scoreOf(entry) !== null) return scoreOf(entry) < points ? "short" : "marked";
   return hasChanged(entry) ? "changed" : entry.givenTo ? "given" : "";
 }
 
@@ -37,6 +37,7 @@ export function drawQuestionMenu(questions) {
 export function drawQuestion(question, onTick, onVisit) {
   byId("questions").value = question.name;
   byId("model-title").textContent = question.written ? "Model answer" : "The test";
+  byId("onward").textContent = question.written ? "Next to mark" : "Next that failed";
   byId("points").textContent = `/ ${question.points}`;
   for (const id of ["prompt", "model", "advice"]) byId(id).innerHTML = question[id];
   const lines = question.scheme.map((line, place) =>
@@ -87,7 +88,8 @@ export function drawMark(question, entry) {
   Object.assign(byId("progress"), { max: entries.length, value: marked });
   byId("count").textContent = `${marked} of ${entries.length} marked`;
   entries.forEach((other, place) => {
-    byId("strip").children[place].className = stateOf(other) + (other === entry ? " current" : "");
+    const current = other === entry ? " current" : "";
+    byId("strip").children[place].className = stateOf(other, question.points) + current;
   });
 }
 

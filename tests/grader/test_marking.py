@@ -109,6 +109,7 @@ def test_a_typed_mark_is_saved_as_meant_or_refused(out, browser):
             press(page, "Escape")
         press(page, "m", "3", ",", "5", "Enter")
         go_to(page, "test_total", "Bo Wu_8")
+        expect(page.locator("#strip .short")).to_have_count(1)
         expect(page.locator("#answer")).to_contain_text("The test failed")
         press(page, "1")
         go_to(page, "test_total", ZOE)

@@ -36,13 +36,24 @@ def parsed(text):
     ],
 )
 def test_tex_is_typeset_as_jupyter_would(text):
-    [formula] = parsed(text)("math")
-    assert formula.find("msub").text == "a1"
+    assert parsed(text).select_one("math msub").text == "a1"
+    assert "\\" not in parsed(text).text
+
+
+def test_a_long_formula_can_wrap_at_its_outer_equals_signs():
+    pieces = parsed(r"$$\sum_{i=1}^n x_i = \left(a = b\right) \text{ if <b>} \approx 1234567$$")(
+        "math"
+    )
+    assert [piece.text[0] for piece in pieces] == ["∑", "=", "≈"] and "<b>" in pieces[1].text
 
 
 @pytest.mark.parametrize("text", ["`$a$`", "```\n$a$\n```", "~~~\n$a$\n~~~", r"\$a\$", r"$a$ $\x$"])
 def test_what_is_not_tex_is_shown_as_it_was_typed(text):
     assert parsed(text).text.strip().endswith(("$a$", r"$\x$"))
+
+
+def test_a_macro_is_not_expanded():
+    assert parsed(r"$\def\a#1{#1#1}\a{x}$").text.strip() == r"$\def\a#1{#1#1}\a{x}$"
 
 
 PIECES = [
