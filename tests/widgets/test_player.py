@@ -1,13 +1,16 @@
 """The player in Chromium: on a saved page, and on every page of the built site."""
 
 import json
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 
 import pandas as pd
 import pytest
 
 import mlcourse as ml
-from tests.widgets.hands import caption, picture, press
+from tests.widgets.hands import caption, opened, picture, press, write_page
 
 ROOT = Path(__file__).parents[2]
 STEPPER_COUNTS = {
@@ -101,6 +104,76 @@ def test_it_follows_the_theme_and_prints_its_still_frame(visit, saved):
     assert page.evaluate(paper) == "rgb(255, 255, 255)"
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert caption(page) == scene.captions[scene.still]
+    page.evaluate("dispatchEvent(new Event('afterprint'))")
+    assert caption(page) == scene.captions[0] and page.url == path.as_uri()
+    page.evaluate("document.documentElement.dataset.theme = 'dark'")
+    page.emulate_media(media="print")
+    assert page.evaluate(paper) == "rgb(255, 255, 255)"
+
+
+def test_a_saved_page_opens_at_the_frame_on_show(visit, tmp_path):
+    stepper = ml.widgets.dbscan_stepper(ml.datasets.make_shape("blobs", 100)[0], 0.5, 4)
+    stepper.controls["min_points"].value = "7"
+    stepper.step = 3
+    stepper.to_html(tmp_path / "page.html")
+    page = visit(tmp_path / "page.html")
+    assert caption(page) == stepper.scene.captions[3]
+    assert page.get_by_label("min_points").get_attribute("aria-valuetext") == "7"
+
+
+@pytest.fixture
+def served(tmp_path):
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.mark.parametrize("where", ["disk", "server"])
+def test_after_back_each_menu_names_the_run_on_show(browser, tmp_path, served, where):
+    matrices = {"symmetric": [[5, 2], [2, 5]], "rotation": [[0, -1], [1, 0]]}
+    steppers = [ml.widgets.eigen_stepper(matrices) for _ in range(2)]
+    write_page(tmp_path / "page.html", *steppers, around='{}<a href="other.html">On</a>')
+    (tmp_path / "other.html").write_text('<link rel="icon" href="data:,">Another page')
+    with opened(browser, f"{served if where == 'server' else tmp_path.as_uri()}/page.html") as page:
+        roots = page.locator(".mlcourse-stepper").all()
+        for root in roots:
+            root.get_by_label("Matrix").select_option(label="rotation")
+        page.wait_for_url("**#stepper=2*")
+        page.get_by_role("link").click()
+        page.wait_for_url("**/other.html")
+        page.go_back()
+        names = [root.locator(":checked").text_content() for root in roots]
+        assert names[1] == "rotation"
+        for root, name in zip(roots, names, strict=True):
+            assert ("Ax = (0, 1)" in caption(root)) == (name == "rotation")
+
+
+@pytest.mark.parametrize(
+    ("sought", "found"), [("story 40", "#40 art"), ("mel 58", "MELANOMA 58"), ("quebec", "Québec")]
+)
+def test_a_point_is_found_by_its_name_and_stays_named(visit, tmp_path, sought, found):
+    names = ["#402 music", "#40 art", "MELANOMA 5", "MELANOMA 58", "Québec"]
+    X = pd.DataFrame({"x": [0, 1, 8, 9, 4], "y": [0, 1, 0, 1, 5]}, index=names)
+    ml.widgets.kmeans_stepper(X, 2).to_html(tmp_path / "page.html")
+    page = visit(tmp_path / "page.html")
+    picture(page)
+    page.get_by_label("Find").fill(sought)
+    press(page, "Next")
+    assert page.locator(".mls-tip:visible").text_content() == found
+
+
+def test_on_a_small_phone_sliders_keep_their_width_and_next_stays_in_view(visit, tmp_path):
+    people = ml.datasets.load_bdims()
+    ml.widgets.odds_stepper(people[["height"]], people["sex"]).to_html(tmp_path / "page.html")
+    page = visit(tmp_path / "page.html", viewport={"width": 320, "height": 640})
+    sliders = page.locator(".mls-choices input[type=range]").all()
+    assert min(slider.bounding_box()["width"] for slider in sliders) > 120
+    page.locator(".mls-plot").last.scroll_into_view_if_needed()
+    assert page.evaluate("scrollY") > 200
+    assert 0 <= page.get_by_role("button", name="Next").bounding_box()["y"] < 20
+    assert 0 <= page.locator(".mls-caption").bounding_box()["y"] < 80
 
 
 def test_without_scripts_the_captions_show(visit, saved):

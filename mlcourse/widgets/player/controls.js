@@ -17,7 +17,7 @@ const KINDS = {
       edited ? input.append(byHand) : byHand.remove();
       input.value = edited ? -1 : options.indexOf(value);
     };
-    return { parts: [input], show };
+    return { input, show };
   },
   slider(options, choose) {
     const input = field("input", { type: "range", min: 0, max: options.length - 1 });
@@ -28,13 +28,13 @@ const KINDS = {
       input.value = options.indexOf(value);
       input.setAttribute("aria-valuetext", (readout.textContent = value));
     };
-    return { parts: [input, readout], show };
+    return { input, readout, show };
   },
   text(options, choose) {
     const input = field("input", { type: "text", spellcheck: false, autocapitalize: "off" });
     let shown;
     input.onchange = () => choose(input.value);
-    return { parts: [input], show: (value) => value !== shown && (input.value = shown = value) };
+    return { input, show: (value) => value !== shown && (input.value = shown = value) };
   },
 };
 
@@ -43,9 +43,9 @@ export function controlRow(controls, live, choose) {
   const shown = controls.flatMap(({ name, label, kind, options, stored }) => {
     const offered = live ? options : stored.map((i) => options[i]);
     if (offered.length < 2 && !(live && kind === "text")) return [];
-    const { parts, show } = KINDS[kind](offered, (value) => choose(name, value));
-    parts[0].setAttribute("aria-label", label);
-    return { name, kind, show, node: element("label", { class: `mls-${kind}` }, element("span", {}, label), ...parts) };
+    const { input, readout = "", show } = KINDS[kind](offered, (value) => choose(name, value));
+    input.setAttribute("aria-label", label);
+    return { name, kind, show, node: element("label", { class: `mls-${kind}` }, label, readout, input) };
   });
   return {
     nodes: shown.filter(({ kind }) => kind !== "text").map(({ node }) => node),

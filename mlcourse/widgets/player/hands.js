@@ -104,7 +104,7 @@ export function handLayer(surface, hand) {
         item,
         at: [xy[2 * item] / EXTENT, xy[2 * item + 1] / EXTENT],
         look: small ? "small" : "large",
-        label: xy.length > 2 ? `${name} ${item + 1} of ${xy.length / 2}: Enter goes to the next` : name,
+        label: xy.length > 2 ? `${name} ${item + 1} of ${xy.length / 2}: Enter picks another` : name,
       })),
     );
   }

@@ -5,6 +5,8 @@ import { player } from "./player.js";
 
 const WIDGET_STATE = "application/vnd.jupyter.widget-state+json";
 const NO_KERNEL = "This is the run as it was saved. Run the cell to use the controls and drag.";
+const NO_ANSWER = "Waiting for the kernel. If it has been restarted, run the cell again.";
+const PATIENCE_MS = 3000;
 
 function kernelOf(model) {
   const waiting = new Map();
@@ -12,12 +14,15 @@ function kernelOf(model) {
     waiting.get(id)?.(reply);
     waiting.delete(id);
   });
-  const ask = (request) =>
-    new Promise((resolve) => {
-      const id = `${Math.random()}`; // other views of the widget hear the answer too
-      waiting.set(id, resolve);
-      model.send({ id, request });
-    });
+  async function ask(request, status) {
+    const id = `${Math.random()}`; // other views of the widget hear the answer too
+    const timer = setTimeout(() => (status.textContent = NO_ANSWER), PATIENCE_MS);
+    model.send({ id, request });
+    const reply = await new Promise((resolve) => waiting.set(id, resolve));
+    clearTimeout(timer);
+    status.textContent = "";
+    return reply;
+  }
   return { ask };
 }
 

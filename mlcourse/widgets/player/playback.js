@@ -26,14 +26,15 @@ export function playback(root, { hand, onReset, onStep }) {
   let [predicting, revealed] = [false, false];
 
   const last = () => (run ? run.captions.length - 1 : 0);
-  const veiled = () => predicting && !revealed && run.questions.length > 0;
+  const asking = () => predicting && run?.questions.length > 0;
+  const veiled = () => asking() && !revealed;
 
   function draw(smooth) {
     if (!run) return;
     root.dataset.step = slider.value = step;
     root.classList.toggle("mls-veiled", veiled());
-    root.classList.toggle("mls-predicting", predicting && (veiled() || step < last()));
-    count.textContent = `${step} / ${predicting ? "?" : last()}`;
+    root.classList.toggle("mls-predicting", asking() && (veiled() || step < last()));
+    count.textContent = `${step} / ${asking() ? "?" : last()}`;
     caption.textContent = (veiled() ? run.questions : run.captions)[step];
     back.setAttribute("aria-disabled", step === 0);
     next.setAttribute("aria-disabled", step === last() && !veiled());
@@ -57,9 +58,15 @@ export function playback(root, { hand, onReset, onStep }) {
     onStep();
   }
 
+  function reveal() {
+    revealed = true;
+    draw(true);
+    onStep();
+  }
+
   // Take one step, or first reveal what was held back. Tell whether there was anything to do.
   function advance(by) {
-    if (by > 0 && run && veiled()) draw((revealed = true));
+    if (by > 0 && veiled()) reveal();
     else if (step + by < 0 || step + by > last()) return false;
     else go(step + by);
     return true;
@@ -126,6 +133,7 @@ export function playback(root, { hand, onReset, onStep }) {
     redraw: () => draw(false),
     still: () => jump(run?.still ?? 0, false),
     step: () => step,
-    predicting: () => predicting,
+    predicting: asking,
+    veiled,
   };
 }

@@ -30,7 +30,7 @@ export function player(root, data, python = {}) {
   const predictButton = button("Predict", () => predict(!frames.predicting()));
   const names = () => frames.views.flatMap((view) => namesIn(view.frame()));
   const find = findBox(names, (name) => frames.views.forEach((view) => view.pin(name)));
-  let [previewing, stepBeforePrint] = [false];
+  let [previewing, beforePrint] = [false];
 
   function show(run, pool, to) {
     const panels = run.panels.map((at) => pool[at]);
@@ -62,7 +62,7 @@ export function player(root, data, python = {}) {
   }
 
   function announce() {
-    if (previewing || stepBeforePrint !== undefined) return;
+    if (previewing || beforePrint) return;
     root.dispatchEvent(new Event("mlcourse-changed", { bubbles: true }));
   }
 
@@ -84,9 +84,15 @@ export function player(root, data, python = {}) {
 
   // Paper gets the frame that tells most, unless the reader has stepped to one.
   function print(on) {
-    if (on) stepBeforePrint ??= frames.step();
-    if (stepBeforePrint === 0) on ? frames.still() : frames.jump(0, false);
-    if (!on) stepBeforePrint = undefined;
+    if (on && !beforePrint) {
+      beforePrint = { step: frames.step(), predicting: frames.predicting() };
+      frames.predict(false);
+      if (!beforePrint.step) frames.still();
+    } else if (!on && beforePrint) {
+      frames.predict(beforePrint.predicting);
+      frames.jump(beforePrint.step, false);
+      beforePrint = undefined;
+    }
   }
 
   root.onkeydown = (event) => {
@@ -115,6 +121,12 @@ export function player(root, data, python = {}) {
     },
     get last() {
       return frames.last();
+    },
+    get veiled() {
+      return frames.veiled();
+    },
+    get predicting() {
+      return frames.predicting();
     },
     next: () => frames.turn(1),
     back: () => frames.turn(-1),

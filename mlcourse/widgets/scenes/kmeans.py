@@ -18,7 +18,7 @@ from ...core.kmeans import (
 )
 from ...messages import InputError, counted
 from ..scene import UNTOUCHED, Axis, ByHand, Frames, Handle, Mark, Move, Panel, Scene, progress
-from ..wording import number
+from ..wording import fixed, number
 from .geometry import voronoi_cells
 from .view import View, with_row
 
@@ -111,9 +111,7 @@ def picture(
     marks = [
         Mark("points", view.xy, colors, view.dot, 0.8, labels=view.drawn_names),
         Mark("lines", list(path.swapaxes(0, 1)), size=1.4, trail=trail, legend="trail"),
-        Mark(
-            "points", heads, groups, 7.5, style="bold", legend="centroid, with its cluster's size"
-        ),
+        Mark("points", heads, groups, 7.5, style="bold", legend="centroid and size"),
         Mark("text", heads, size=13, labels=sizes, offset=(0, 21)),
     ]
     if view.faithful:
@@ -190,7 +188,11 @@ def _centroid_table(view: View, path: list[Matrix], sizes: Frames) -> tuple[str,
 
     def row(j: int, size: str, centroid: list[float]) -> list[str]:
         entries = zip(centroid, decimals, strict=True)
-        return [str(j), size, *(number(round(value, d), 15) for value, d in entries)]
+        return [
+            str(j),
+            size,
+            *(fixed(value, d) if 0 <= d < 7 else number(value) for value, d in entries),
+        ]
 
     return "Centroids and cluster sizes", Frames(
         [header, *map(row, range(len(counts)), counts, centroids.tolist())]

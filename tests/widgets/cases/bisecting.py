@@ -1,6 +1,6 @@
 import mlcourse as ml
 from tests.steppers import Case
-from tests.widgets.cases.kmeans import arrests, blobs
+from tests.widgets.examples import arrests, blobs
 
 CASES = {
     "two columns": Case(

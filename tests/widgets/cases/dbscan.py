@@ -3,14 +3,11 @@ import numpy as np
 import mlcourse as ml
 from mlcourse.cluster.dbscan import Wave
 from tests.steppers import Case
+from tests.widgets.examples import arrests
 
 
 def shapes():
     return {name: ml.datasets.make_shape(name, 100)[0] for name in ["noisy moons", "blobs"]}
-
-
-def arrests():
-    return ml.standardize(ml.datasets.load_usarrests())
 
 
 def waves_then_noise(X, eps, min_points):

@@ -4,12 +4,9 @@ from scipy.cluster.hierarchy import linkage
 
 import mlcourse as ml
 from tests.steppers import Case
+from tests.widgets.examples import arrests
 
 SIX = [[0, 1], [1, 1], [1, 3], [4, 4], [7, 2], [8, 3]]
-
-
-def arrests():
-    return ml.standardize(ml.datasets.load_usarrests())
 
 
 def levels(X, method):

@@ -1,14 +1,6 @@
 import mlcourse as ml
 from tests.steppers import Case
-
-
-def blobs():
-    return ml.datasets.make_shape("blobs")[0]
-
-
-def arrests():
-    return ml.standardize(ml.datasets.load_usarrests())
-
+from tests.widgets.examples import arrests, blobs
 
 CASES = {
     "two columns": Case(

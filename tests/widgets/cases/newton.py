@@ -2,15 +2,7 @@ import numpy as np
 
 import mlcourse as ml
 from tests.steppers import Case
-
-QUARTIC = ml.Objective(
-    lambda x: x**4 - 3 * np.log(x), lambda x: 4 * x**3 - 3 / x, lambda x: 12 * x**2 + 3 / x**2
-)
-BOWL = ml.Objective(
-    lambda x: np.sqrt(1 + x**2).sum(),
-    lambda x: x / np.sqrt(1 + x**2),
-    lambda x: np.diag((1 + x**2) ** -1.5),
-)
+from tests.widgets.examples import BOWL, QUARTIC
 
 
 def case(f, x0, other):
