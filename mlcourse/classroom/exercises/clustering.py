@@ -1,3 +1,122 @@
 """Checks and pictures for the exercises of Part III, on clustering."""
 
-EXERCISES: dict = {}
+import numpy as np
+
+from ...core import Matrix, kmeans
+from ...core.distances import squared_distances
+from ...widgets.scene import Axis, Mark, Panel, Scene, pairs
+from ...widgets.scenes import yours
+from ..probing import Answer, call, expect, numbers
+
+TABLES = [np.random.default_rng(p).normal(size=(n, p)) for n, p in ((9, 2), (14, 5))]
+
+
+def lloyd(assign: Answer, update: Answer) -> None:
+    for X, k in zip(TABLES, (3, 4), strict=True):
+        centroids = X[:k] / 2
+        D2, labels = squared_distances(X, centroids), kmeans.nearest_centroid(X, centroids)
+        added_first = (X[:, None] - centroids).sum(axis=2) ** 2
+        slips = {
+            "assign picks the furthest centroid. Use argmin.": D2.argmax(axis=1),
+            "assign returns distances. Return their positions, with argmin.": D2.min(axis=1),
+            "assign counts the clusters from 1. Count from 0.": labels + 1,
+            "Square each difference before adding.": added_first.argmin(axis=1),
+        }
+        expect(call(assign, X, centroids), labels, "the labels", slips)
+        labels = np.arange(len(X)) % (k + 1) % k
+        means = kmeans.cluster_means(X, labels, k)
+        sums = np.bincount(labels)[:, None] * means
+        slips = {
+            "update returns sums. Divide each by its cluster's size.": sums,
+            "update divides by n. Divide by each cluster's own size.": sums / len(X),
+        }
+        expect(call(update, X, labels, k), means, "the centroids", slips)
+
+
+def plus_plus(chances: Answer) -> None:
+    for X, m in zip([*TABLES, TABLES[0]], (3, 2, 1), strict=True):
+        squares = squared_distances(X, X[:m])
+        D2, D = squares.min(axis=1), np.sqrt(squares.min(axis=1))
+        slips = {
+            "These must add up to 1. Divide by their sum.": D2,
+            "You used the distances. Use their squares.": D / D.sum(),
+            "Measure to the nearest centroid only.": squares.sum(axis=1) / squares.sum(),
+            "Measure to the nearest centroid, not the last.": squares[:, -1] / squares[:, -1].sum(),
+        }
+        expect(call(chances, X, X[:m]), D2 / D2.sum(), "the chances", slips)
+
+
+def _start(chances: Answer) -> Scene:
+    def start(X: Matrix, k: int, rng: np.random.Generator) -> Matrix:
+        chosen = X[:1]
+        while len(chosen) < k:
+            p = numbers(call(chances, X, chosen), (len(X),), "the chances")
+            chosen = np.vstack([chosen, rng.choice(X, p=p / p.sum())])
+        return chosen
+
+    return yours.kmeans(start=start)
+
+
+def silhouette(width: Answer) -> None:
+    for X, k in zip(TABLES, (3, 4), strict=True):
+        labels = np.arange(len(X)) % k
+        for i, d in enumerate(np.sqrt(squared_distances(X, X))):
+            means, own = np.bincount(labels, d) / np.bincount(labels), labels == labels[i]
+            a, b = d[own].sum() / (own.sum() - 1), np.delete(means, labels[i]).min()
+            slips = {
+                "Your a counts row i's distance to itself. Leave it out.": _s(means[labels[i]], b),
+                "Your b averages over all other clusters. Take the nearest.": _s(a, d[~own].mean()),
+                "Your b is to the nearest row. Take a cluster's mean.": _s(a, d[~own].min()),
+                "Divide by the larger of a and b.": (b - a) / min(a, b),
+            }
+            expect(call(width, X, labels, i), _s(a, b), f"the width of row {i}", slips)
+
+
+def _s(a: float, b: float) -> float:
+    return (b - a) / max(a, b)
+
+
+def _widths(width: Answer) -> Scene:
+    x, labels = np.array([0.0, 1, 2, 3, 6, 7, 8, 9, 10]), np.repeat([0, 1], [5, 4])
+    s = numbers([call(width, x[:, None], labels, i) for i in range(len(x))], x.shape, "the widths")
+    bars = [pairs(at, [0, height]) for at, height in zip(x, s, strict=True)]
+    marks = [Mark("lines", bars, labels, 3), Mark("points", pairs(x, s), labels, 5)]
+    y = Axis.around("width", -1, 1, s)
+    panel = Panel("Two clusters on a line", Axis("x", -1, 11), y, marks, 0.4)
+    return Scene([panel], [f"The point 6 is in the wrong cluster. You give it {s[4]:.2f}."], [s])
+
+
+def average_linkage(merged_row: Answer) -> None:
+    for X, a, b in zip(TABLES, (0, 6), (2, 3), strict=True):
+        D, sizes = np.sqrt(squared_distances(X, X)), np.arange(1, len(X) + 1)
+        row = call(merged_row, D, sizes, a, b)
+        row = np.delete(row, [a, b]) if np.shape(row) == (len(D),) else row
+        two, weights = np.delete(D[[a, b]], [a, b], axis=1), sizes[[a, b]]
+        slips = {
+            "The larger cluster has more pairs. Weight each by its size.": two.mean(axis=0),
+            "Divide by the size of the new cluster.": weights @ two,
+            "The two weights are swapped.": weights[::-1] @ two / weights.sum(),
+        }
+        expect(row, weights @ two / weights.sum(), "the distances to the other clusters", slips)
+
+
+def core_points(is_core: Answer) -> None:
+    for X, eps, m in [(TABLES[1], 3, 5), (np.array([[0.0], [2], [4], [6], [7], [7.5]]), 2, 3)]:
+        D2 = squared_distances(X, X)
+        counts = (eps**2 >= D2).sum(axis=1)
+        slips = {
+            "A core point needs at least m points, counting itself.": counts > m,
+            "A point at exactly eps is a neighbour. Use <=.": (eps**2 > D2).sum(axis=1) >= m,
+            "You compare squared distances with eps.": (eps >= D2).sum(axis=1) >= m,
+            "These are the counts. Compare them with m.": counts,
+        }
+        expect(call(is_core, X, eps, m), counts >= m, "the core points", slips)
+
+
+EXERCISES = {
+    lloyd: yours.kmeans,
+    plus_plus: _start,
+    silhouette: _widths,
+    average_linkage: None,
+    core_points: yours.dbscan,
+}
