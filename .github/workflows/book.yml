@@ -17,17 +17,22 @@ jobs:
       matrix:
         python: ["3.11", "3.14"]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
           cache: pip
           cache-dependency-path: constraints.txt
-      - name: Install the grader's sandbox
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
+          cache: npm
+      - name: Install the grader's sandbox, and WebKit
+        # The runner has Chrome, Firefox and geckodriver.
         # Ubuntu 24.04 denies bubblewrap its user namespace by default.
         run: |
           sudo apt-get update
-          sudo apt-get install -y bubblewrap
+          sudo apt-get install -y bubblewrap webkit2gtk-driver xvfb
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: make data
       - run: make lint
@@ -51,15 +56,19 @@ jobs:
             echo "::error::BOOK_REPO_URL must name the students' copy, not this repository."
             exit 1
           fi
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
           cache: pip
           cache-dependency-path: constraints.txt
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
+          cache: npm
       - run: make pdf
       - run: cp _build/book.pdf _build/html/
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
 
@@ -75,4 +84,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
