@@ -47,4 +47,7 @@ def minutes(page: Page) -> float:
 
 def print_handout(page: Page, deck: Path, target: Path) -> None:
     open_deck(page, deck.as_uri())
+    # A link into the book would name a folder on this machine.
+    links = page.locator("a[href]:not([href^=http])")
+    links.evaluate_all("links => links.forEach(link => link.removeAttribute('href'))")
     page.pdf(path=target, prefer_css_page_size=True, print_background=True)

@@ -168,6 +168,7 @@ def test_the_handout_has_a_page_to_a_slide_with_everything_revealed(browser, sam
     assert len(text) == 8
     assert "third row" in text[2] and "It halves." in text[3] and "Later" in text[6]
     assert "parabola" in text[4] and "Ask the room" not in text[0]
+    assert b"file:" not in (tmp_path / "task.pdf").read_bytes()
 
 
 def test_the_check_passes_good_slides_and_sees_each_kind_of_fault(deck):
