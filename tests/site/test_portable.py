@@ -16,7 +16,7 @@ from portable.places import Places
 
 from scripts.contents import ROOT
 from tests.browser import visit
-from tests.site.serving import served
+from tests.hands_on.hosting import hosted
 
 REPOSITORY = "https://github.com/example/students"
 TASK = PurePosixPath("book/task.ipynb")
@@ -48,8 +48,8 @@ def run(*command, cwd, **settings):
 
 
 def test_download_saves_a_notebook_that_knows_where_it_came_from(browser, sample_site, tmp_path):
-    with served(sample_site) as url:
-        for site in (url, f"{sample_site.as_uri()}/"):
+    with hosted(sample_site) as host:
+        for site in (host.address, f"{sample_site.as_uri()}/"):
             saved = download(browser, f"{site}book/task.html", tmp_path)
             first, text, *_ = sources(saved.read_text(encoding="utf-8"))
             assert saved.name == "task.ipynb"
@@ -57,6 +57,8 @@ def test_download_saves_a_notebook_that_knows_where_it_came_from(browser, sample
             assert b'id="gausss-sum"' in urlopen(f"{site}book/other.html").read()
             wheel = site + Places(ROOT).wheel
             assert wheel in first and urlopen(wheel).read(2) == b"PK"
+    # The notebook itself was never asked for, so the type that a server gives it cannot matter.
+    assert not [path for path in host.requests if path.endswith(".ipynb")]
 
 
 def test_it_is_plain_markdown_with_its_solutions_folded(sample_site):
@@ -75,9 +77,9 @@ def test_no_code_needs_a_solution_to_have_run(site):
 
 
 def test_data_files_are_on_the_site_and_in_the_notebook(browser, sample_site, tmp_path):
-    with served(sample_site) as url:
-        data = download(browser, f"{url}book/homework.html", tmp_path, "data/numbers.txt")
-        saved = download(browser, f"{url}book/homework.html", tmp_path)
+    with hosted(sample_site) as host:
+        data = download(browser, f"{host.address}book/homework.html", tmp_path, "data/numbers.txt")
+        saved = download(browser, f"{host.address}book/homework.html", tmp_path)
     assert data.read_text() == "3 1 4"
     script = "\n".join(sources(saved.read_text(encoding="utf-8"))[::2])
     ipython = [sys.executable, "-m", "IPython", "-c", script]
@@ -118,10 +120,10 @@ def test_a_download_runs_in_plain_jupyter_without_the_package(browser, sample_si
     venv.create(tmp_path / "environment", symlinks=os.name != "nt", with_pip=True)
     scripts = tmp_path / "environment" / ("Scripts" if os.name == "nt" else "bin")
     run(scripts / "pip", "install", "--no-compile", "ipykernel", "nbclient", cwd=tmp_path)
-    with served(sample_site) as url:
-        saved = download(browser, f"{url}book/homework.html", tmp_path)
+    with hosted(sample_site) as host:
+        saved = download(browser, f"{host.address}book/homework.html", tmp_path)
         run(scripts / "jupyter-execute", "--inplace", saved, cwd=tmp_path, PATH=str(scripts))
     assert json.loads(saved.read_bytes())["cells"][-1]["outputs"][0]["text"] == ["3 1 4\n"]
     installed = run(scripts / "pip", "freeze", cwd=tmp_path).lower()
-    assert f"mlcourse @ {url}" in installed
+    assert f"mlcourse @ {host.address}" in installed
     assert "sphinx" not in installed and "nbgrader" not in installed

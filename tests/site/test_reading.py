@@ -8,13 +8,13 @@ from playwright.sync_api import expect
 
 from scripts.contents import pages
 from tests.browser import PHONE, visit
-from tests.site.serving import served
+from tests.hands_on.hosting import hosted
 
 
 @pytest.fixture(scope="module")
 def url(sample_site):
-    with served(sample_site) as address:
-        yield address
+    with hosted(sample_site) as host:
+        yield host.address
 
 
 @pytest.fixture
@@ -112,9 +112,9 @@ def test_the_first_load_of_the_heaviest_page_is_light(browser, site):
         return len(gzip.compress(path.read_bytes()))
 
     heaviest = max(pages(), key=lambda name: weight(site / f"{name}.html"))
-    with served(site) as url, visit(browser, f"{url}{heaviest}.html") as (page, faults):
+    with hosted(site) as host, visit(browser, f"{host.address}{heaviest}.html") as (page, faults):
         loaded = page.evaluate("performance.getEntriesByType('resource').map(r => r.name)")
-        files = {site.parent / urlsplit(address).path[1:] for address in [page.url, *loaded]}
+        files = {site / urlsplit(to.removeprefix(host.address)).path for to in [page.url, *loaded]}
     assert {"tex-chtml.js", "page.css"} <= {path.name for path in files}
     weights = {path.name: weight(path) for path in files}
     assert sum(weights.values()) < 750_000, sorted(weights.items(), key=lambda pair: -pair[1])

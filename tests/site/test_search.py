@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from scripts.contents import ROOT, pages
 from tests.browser import visit
-from tests.site.serving import served
+from tests.hands_on.hosting import hosted
 
 GLOSSARY = "book/reference/glossary"
 TERMS = re.findall(r"(?m)^\[(.+)\]\(.+\)\n: ", (ROOT / f"{GLOSSARY}.md").read_text("utf-8"))
@@ -74,7 +74,10 @@ def test_an_odd_query_breaks_nothing(first_three, query):
 
 
 def test_there_is_one_search_box_and_a_hit_opens_at_its_place(browser, sample_site):
-    with served(sample_site) as url, visit(browser, f"{url}book/other.html") as (page, faults):
+    with (
+        hosted(sample_site) as host,
+        visit(browser, f"{host.address}book/other.html") as (page, faults),
+    ):
         button = page.get_by_role("button", name="Search")
         expect(button).to_have_count(1)
         button.click()

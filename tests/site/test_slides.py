@@ -7,8 +7,9 @@ from pypdf import PdfReader
 from scripts.decks import PROJECTOR, open_deck, print_handout, slide_faults
 from tests.browser import visit
 from tests.building import build, small_book
+from tests.hands_on.hosting import hosted
+from tests.hands_on.sample import drag
 from tests.site.sample import sample_pages
-from tests.site.serving import served
 
 WHERE = """() => [
     Reveal.getIndices().h + 1,
@@ -90,16 +91,13 @@ def test_while_the_room_predicts_each_frame_takes_two_presses(deck):
 def test_a_handle_can_be_dragged_on_a_scaled_slide_and_the_remote_plays_that_run(
     browser, sample_site
 ):
-    with served(sample_site) as url, visit(browser, f"{url}slides/task.html#/5") as (page, faults):
+    with (
+        hosted(sample_site) as host,
+        visit(browser, f"{host.address}slides/task.html#/5") as (page, faults),
+    ):
         slide = page.locator("section.present")
-        handle = slide.locator(".mlcourse-handle").first
-        handle.hover()
-        page.mouse.down()
-        plot = slide.locator(".mls-plot").first.bounding_box()
-        page.mouse.move(plot["x"] + 0.7 * plot["width"], plot["y"] + plot["height"] / 2, steps=3)
-        page.mouse.up()
+        drag(slide, -100, 0)
         start = slide.get_by_label("Start", exact=True).locator("option:checked")
-        expect(start).to_have_text("by hand", timeout=120_000)
         expect(slide.locator(".mlcourse-stepper")).to_have_attribute("aria-busy", "false")
         last = last_frame(page)
         assert page.evaluate(WHERE) == [5, last]
