@@ -12,8 +12,9 @@ from ..cluster.dbscan import fit_dbscan, k_distances, waves
 from ..cluster.hierarchical import LINKAGES, fit_hierarchical
 from ..cluster.kmeans import fit_kmeans
 from ..cluster.starts import require_distinct
-from ..core import Matrix, Vector
+from ..core import Codes, Matrix, Vector
 from ..core.kmeans import KMeansStep, distinct_rows
+from ..distances import squared_distances
 from ..groups import MOST_GROUPS
 from ..messages import counted
 from .recipe import MOST_NUMBERS
@@ -62,9 +63,10 @@ def kmeans_stepper(X: Data, k: int, *, start: Data = "best of 10", seed: int = 0
     else:
         given = numeric_table(start, like=first.columns, name="start").values.copy()
         starts, chosen, ks = {"yours": given} | starts, None, Choice("k", [k])
+    quick = _if_large(views.values(), find_steps=_fitted_steps, assign=_nearest)
     return Stepper(
         "k-means, half a step at a time",
-        partial(kmeans.scene, seed=seed, **_if_large(views.values(), find_steps=_fitted_steps)),
+        partial(kmeans.scene, seed=seed, **quick),
         data=Choice("Data", views, clears=["start"]),
         k=ks,
         start=Choice("Start", starts, chosen),
@@ -140,7 +142,7 @@ def hierarchical_stepper(X: Data, *, linkage: str = "complete", k: int | None = 
     trees = {name: (v, {kind: tree(v, kind) for kind in linkages}) for name, v in views.items()}
     return Stepper(
         "Hierarchical clustering, merge by merge",
-        partial(hierarchical.scene, k=k),
+        partial(hierarchical.scene, k=k, **_if_large(views.values(), squares=squared_distances)),
         keep_step=True,
         view=Choice("Data", trees),
         linkage=Choice("Linkage", linkages, linkage),
@@ -213,6 +215,10 @@ def _if_large(views: Iterable[View], **quicker: Any) -> dict[str, Any]:
 
 def _fitted_steps(X: Matrix, k: int, init: Data, restarts: int, seed: int) -> Sequence[KMeansStep]:
     return fit_kmeans(X, k, init=init, restarts=restarts, seed=seed).steps
+
+
+def _nearest(X: Matrix, centroids: Matrix) -> Codes:
+    return squared_distances(X, centroids).argmin(axis=1)
 
 
 def _fitted_waves(X: Matrix, eps: float, min_points: int, _: Any) -> dbscan.Found:

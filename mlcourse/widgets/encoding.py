@@ -82,7 +82,9 @@ def encode(scene: Scene, pool: Pool) -> dict[str, Any]:
         "opening": scene.opening,
     }
     if scene.table:
-        encoded["table"] = {"title": scene.table[0], "rows": pool.refer(list, scene.table[1])}
+        title, headings, columns = scene.table
+        places = [pool.refer(_strings, column) for column in (headings, *columns)]
+        encoded["table"] = {"title": title, "columns": places}
     return encoded if pool.only is None else encoded | {"preview": True}
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from .choices import Choice
 from .encoding import rounded
 
-MOST_NUMBERS = 25_000  # in one table; a larger one would weigh down its notebook and its page
+MOST_NUMBERS = 10_000  # in one table; a larger one would weigh down its notebook and its page
 
 
 def write(value: Any) -> str | None:

@@ -208,7 +208,7 @@ class Scene:
     questions
         Each caption without what comes next. They give the stepper a Predict button.
     table
-        A title, and `Frames` of rows of text, the headings first. It is shown folded.
+        A title, headings, and columns of text, shown folded. Tabs divide a column into several.
     """
 
     panels: Sequence[Panel]
@@ -220,7 +220,7 @@ class Scene:
     opening: int | None = None
     remark: str = ""
     questions: Sequence[str] = ()
-    table: tuple[str, Frames] | None = None
+    table: tuple[str, Sequence[str], Sequence[Any]] | None = None
 
 
 def round_step(span: float, count: int) -> float:

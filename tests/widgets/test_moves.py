@@ -29,13 +29,11 @@ def test_a_centroid_dragged_in_a_projection_lands_under_the_pointer():
 
 
 def test_k_means_lists_its_centroids_and_sizes():
-    rows = ml.widgets.kmeans_stepper(arrests(), 3).scene.table[1][-1]
+    _, headings, (_, sizes, centroids) = ml.widgets.kmeans_stepper(arrests(), 3).scene.table
     fit = ml.fit_kmeans(arrests(), 3)
-    listed = np.char.replace(rows[1:], "−", "-").astype(float)
-    assert (
-        rows[0][2:] == list(arrests()) and listed[:, 1].tolist() == np.bincount(fit.labels).tolist()
-    )
-    assert_allclose(listed[:, 2:], fit.centroids, atol=0.005)
+    listed = [line.replace("−", "-").split("\t") for line in centroids[-1]]
+    assert headings[2:] == list(arrests()) and sizes[-1] == [*map(str, np.bincount(fit.labels))]
+    assert_allclose(np.array(listed, dtype=float), fit.centroids, atol=0.005)
 
 
 def test_painted_points_are_clustered_as_the_fit_would():

@@ -6,7 +6,8 @@ import { panelView } from "./panel.js";
 
 const MOVE_MS = 450;
 
-function fillTable(table, [header, ...rows]) {
+function fillTable(table, [header, ...columns]) {
+  const rows = columns[0].map((_, i) => columns.flatMap((column) => column[i].split("\t")));
   const line = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
   table.replaceChildren(line("th", header), ...rows.map((row) => line("td", row)));
 }
@@ -38,7 +39,7 @@ export function playback(root, { hand, onReset, onStep }) {
     caption.textContent = (veiled() ? run.questions : run.captions)[step];
     back.setAttribute("aria-disabled", step === 0);
     next.setAttribute("aria-disabled", step === last() && !veiled());
-    if (run.table) fillTable(table, lookUp(pool, run.table.rows, step));
+    if (run.table) fillTable(table, run.table.columns.map((at) => lookUp(pool, at, step)));
     const from = views.map((view) => view.frame());
     const target = run.panels.map((at) => frameOf(pool[at], pool, step, veiled()));
     const duration = smooth && !matchMedia("(prefers-reduced-motion: reduce)").matches ? MOVE_MS : 0;

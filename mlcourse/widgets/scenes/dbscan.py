@@ -1,6 +1,7 @@
 """DBSCAN, with each cluster spreading from a seed one wave at a time."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -40,8 +41,7 @@ def scene(
 ) -> Scene:
     """Run DBSCAN and draw it. The last two arguments may be quicker ones."""
     view = data.painted(by_hand)
-    enough = len(view.X) >= min_points
-    distances = measure(view.X, min_points) if enough else np.full(len(view.X), np.inf)
+    distances = _radii(view, min_points, measure)
     (start, *waves), labels, core = search(view.X, eps, min_points, distances <= eps)
     noise = Wave(-1, 0, np.flatnonzero(labels < 0))
 
@@ -81,6 +81,13 @@ def scene(
         note=note.strip(),
         hint="Choose Paint or Erase, and draw on the plot." * bool(tools),
     )
+
+
+@lru_cache(maxsize=2)  # a new ε does not change them
+def _radii(view: View, min_points: int, measure: Callable[[Matrix, int], Vector]) -> Vector:
+    """Return the radius at which each row becomes core."""
+    n = len(view.X)
+    return measure(view.X, min_points) if n >= min_points else np.full(n, np.inf)
 
 
 def _circles(

@@ -1,6 +1,6 @@
 """Agglomerative clustering: each merge on the points and on the dendrogram."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise, product
 
@@ -70,20 +70,23 @@ def _cuts(tree: Matrix, k: int | None) -> list[_Cut]:
     return [_Cut(cut.level, numbers[cut.labels], cut.merged) for cut in cuts[::-1]]
 
 
-def scene(view: tuple[View, Mapping[str, Matrix]], linkage: str, k: int | None = None) -> Scene:
-    """Replay the last merges of a tree. `view` is the table, with a tree for each linkage."""
-    return _scene(view[0], view[1][linkage], linkage, k)
-
-
-def _scene(view: View, tree: Matrix, linkage: str, k: int | None) -> Scene:
-    cuts, n, notes = _cuts(tree, k), len(view.X), [view.note]
+def scene(
+    view: tuple[View, Mapping[str, Matrix]],
+    linkage: str,
+    k: int | None = None,
+    squares: Callable[[Matrix, Matrix], Matrix] = squared_distances,
+) -> Scene:
+    """Replay the last merges. `view` is the table, with a tree for each linkage."""
+    table, tree = view[0], view[1][linkage]
+    cuts, n, notes = _cuts(tree, k), len(table.X), [table.note]
+    links = [[*map(table.place, _links(table, cut, linkage, squares))] for cut in cuts]
     if n > MOST_LEAVES:
         notes.append(f"Each leaf is one of the {MOST_LEAVES} clusters left when the frames begin.")
     if linkage == "average" and any(len(rows) > MOST_LINKED for c in cuts for rows in c.merged):
         notes.append(f"Pairs are drawn for at most {MOST_LINKED} points of each cluster.")
     return Scene(
-        [_points_panel(view, cuts, linkage), _tree_panel(view, cuts, tree)],
-        [_opening(n, cuts[0].level), *_captions(view, cuts, linkage)],
+        [_points_panel(table, cuts, links, linkage), _tree_panel(table, cuts, tree)],
+        [_opening(n, cuts[0].level), *_captions(table, cuts, linkage)],
         [cut.level for cut in cuts],
         note=" ".join(notes).strip(),
         still=-(k or min(2, n - 1)),
@@ -129,11 +132,10 @@ def _colors(labels: Codes, shown: Codes) -> list[int | str]:
     return [int(j) if sizes[j] > 1 else "muted" for j in shown]
 
 
-def _points_panel(view: View, cuts: list[_Cut], linkage: str) -> Panel:
+def _points_panel(view: View, cuts: list[_Cut], links: list[list[Matrix]], linkage: str) -> Panel:
     groups = np.arange(cuts[0].level.k)
     hulls = Frames(_hulls(view, cuts))
     colors = Frames(_colors(cut.labels, cut.labels[view.rows]) for cut in cuts)
-    links = [[view.place(ends) for ends in _links(view, cut, linkage)] for cut in cuts]
     named = view.names is not None and len(view.rows) <= MOST_NAMED
     width, opacity = (1.1, 0.6) if linkage == "average" else (2.2, 1)
     marks = [
@@ -161,7 +163,9 @@ def _hulls(view: View, cuts: list[_Cut]) -> Iterator[list[Matrix]]:
         yield [outline if len(outline) > 1 else outline[:0] for outline in corners]
 
 
-def _links(view: View, cut: _Cut, linkage: str) -> list[Matrix]:
+def _links(
+    view: View, cut: _Cut, linkage: str, squares: Callable[[Matrix, Matrix], Matrix]
+) -> list[Matrix]:
     """Return the segments that the linkage measured between the two clusters."""
     if not cut.merged:
         return []
@@ -172,9 +176,9 @@ def _links(view: View, cut: _Cut, linkage: str) -> list[Matrix]:
         spread = (rows[:: 1 + (len(rows) - 1) // MOST_LINKED] for rows in (A, B))
         return [np.array(ends) for ends in product(*spread)]
     sign = 1 if linkage == "single" else -1
-    best = [(sign * squared_distances(A[rows], B)).min(axis=1) for rows in blocks(len(A), len(B))]
+    best = [(sign * squares(A[rows], B)).min(axis=1) for rows in blocks(len(A), len(B))]
     a = A[[np.concatenate(best).argmin()]]
-    return [np.array([a[0], B[(sign * squared_distances(a, B)).argmin()]])]
+    return [np.array([a[0], B[(sign * squares(a, B)).argmin()]])]
 
 
 def _tree_panel(view: View, cuts: list[_Cut], tree: Matrix) -> Panel:

@@ -1,6 +1,6 @@
 """Lloyd's algorithm, with assignment and update as separate frames."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -124,6 +124,11 @@ def picture(
 
     handles = [Handle("Starting centroid", path[0], drag)]
     tools = view.brushes(also=lambda: {"start": start})  # or each dab would draw a new start
+    table = None
+    if start.size <= MOST_LISTED:
+        lines = _listed(view, {t: steps[t].centroids for t in times})
+        columns = groups, sizes, Frames(lines[t] for t in times)
+        table = "Centroids and cluster sizes", ["cluster", "size", *view.columns], columns
     skipped = f" The frames jump from step {MOST_STEPS - 1} to the last, step {last:,}."
     return Scene(
         [
@@ -134,7 +139,7 @@ def picture(
         [steps[t] for t in times],
         note=(view.note + skipped * (last > MOST_STEPS)).strip(),
         hint="Drag a purple ring to move where that centroid starts.",
-        table=_centroid_table(view, [steps[t].centroids for t in times], sizes),
+        table=table,
     )
 
 
@@ -179,25 +184,16 @@ def _fall(before: float, after: float) -> str:
     return f"The SSE {'stays at about' if old == new else change} {new}."
 
 
-def _centroid_table(view: View, path: list[Matrix], sizes: Frames) -> tuple[str, Frames] | None:
-    if path[0].size > MOST_LISTED:
-        return None
+def _listed(view: View, path: Mapping[int, Matrix]) -> dict[int, list[str]]:
+    """Write each centroid as a line of a table, to three digits of each column's spread."""
     spread = np.ptp(view.X[view.rows], axis=0)
     decimals = (2 - np.floor(np.log10(spread + (spread == 0)) - 0.01)).astype(int).tolist()
-    header = ["cluster", "size", *view.columns]
 
-    def row(j: int, size: str, centroid: list[float]) -> list[str]:
+    def line(centroid: list[float]) -> str:
         entries = zip(centroid, decimals, strict=True)
-        return [
-            str(j),
-            size,
-            *(fixed(value, d) if 0 <= d < 7 else number(value) for value, d in entries),
-        ]
+        return "\t".join(fixed(value, d) if 0 <= d < 7 else number(value) for value, d in entries)
 
-    return "Centroids and cluster sizes", Frames(
-        [header, *map(row, range(len(counts)), counts, centroids.tolist())]
-        for centroids, counts in zip(path, sizes, strict=True)
-    )
+    return {t: [*map(line, centroids.tolist())] for t, centroids in path.items()}
 
 
 def _sse_panel(halves: list[_Half]) -> Panel:
