@@ -41,8 +41,9 @@ def column_values(
 
 def factorized(column: pd.Series, subject: str) -> tuple[np.ndarray, list[Any]]:
     """Each row's position among the distinct values (−1 for a gap), and those values."""
+    plain = isinstance(column.dtype, np.dtype) and column.dtype.kind not in "mM"
     try:
-        codes, levels = pd.factorize(column.array)
+        codes, levels = pd.factorize(column.to_numpy() if plain else column.array)
     except (TypeError, NotImplementedError):
         raise InputError(
             f"{subject} holds lists or other containers. Give each cell a single value."
