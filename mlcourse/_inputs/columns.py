@@ -33,7 +33,7 @@ def column_values(
                 return np.array([*levels, np.nan], dtype=float)[codes], None
             except OverflowError:
                 raise InputError(f"{subject} has values above 1e308. Change the units.") from None
-        check_text(name, levels, np.count_nonzero(codes >= 0))
+        check_text(name, levels, int(np.sum(codes >= 0)))
         check_spelling(subject, levels)
     codes, categories = in_order(column, codes, levels)
     return np.where(codes < 0, np.nan, codes), categories

@@ -73,7 +73,7 @@ def aligned(frame: pd.DataFrame, like: pd.Index, name: str) -> pd.DataFrame:
 
 def matched(y: Any, index: pd.Index | None, name: str) -> pd.Series:
     """One value for each row, in the order of the rows' index."""
-    column = y if isinstance(y, pd.Series) else unpacked(y, name)
+    column: Any = unpacked(y, name)
     if column.ndim == 2 and column.shape[1] == 1:
         column = column.iloc[:, 0] if isinstance(column, pd.DataFrame) else column[:, 0]
     if column.ndim != 1 or not len(column):

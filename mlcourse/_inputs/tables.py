@@ -29,7 +29,6 @@ class Table:
     values: Matrix
     index: pd.Index
     columns: pd.Index
-    labelled: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +108,9 @@ def _table(
         columns = (default_names(p) if like is None else like).view()
         if data.dtype.kind in "biuf" and not known:
             return Table(_read_only(data), positions(n), columns), {}
-        data = pd.DataFrame(data, positions(n), columns, dtype=object if data.dtype == object else None)
+        data = pd.DataFrame(
+            data, positions(n), columns, dtype=object if data.dtype == object else None
+        )
     elif not isinstance(X, pd.DataFrame | pd.Series) and data.index.equals(positions(len(data))):
         data = data.set_axis(positions(len(data)))  # a dict or a list has no row labels either
     frame = data if like is None else aligned(data, like, name)

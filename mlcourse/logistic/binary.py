@@ -17,14 +17,12 @@ from .._inputs import (
     real_number,
 )
 from ..core.logistic import log_loss, log_loss_gradient, log_loss_hessian
-from ..core.logistic import softplus as softplus
 from ..iteration import warn_unconverged
 from ..optimize import Method, Objective, damped_newton_steps
 from ..optimize.driver import MAX_STEPS
 from .design import check_size, standard_design
 from .estimation import Fit, estimate
 from .likelihood import Formula, binary_objective
-from .links import logit as logit
 from .links import sigmoid
 from .rounding import mirrored
 
@@ -34,7 +32,7 @@ def logistic_objective(
 ) -> Objective:
     """Return the summed log loss as a function of β, the intercept first, in the units of X.
 
-    The arguments are those of `fit_logistic`.
+    X, y, `positive` and `l2` are as for `fit_logistic`.
 
     Examples
     --------
@@ -71,7 +69,7 @@ class LogisticFit(Fit):
 
     @property
     def _outcome(self) -> str:
-        return f"{self.positive} against {self.classes[0]}"
+        return f"log odds of {self.positive}"
 
     def summary(self, level: float = 0.95) -> pd.DataFrame:
         """Return `estimate`, `se`, `z`, `p`, `lower` and `upper`; if penalised, only the first."""
@@ -85,7 +83,7 @@ class LogisticFit(Fit):
         table = self.summary(level).filter(["estimate", "lower", "upper"])
         with np.errstate(over="ignore"):
             table = table.apply(np.exp).rename(columns={"estimate": "odds_ratio"})
-        return table.rename_axis(columns=f"odds of {self._outcome}")
+        return table.rename_axis(columns=f"odds of {self.positive}")
 
     def predict_proba(self, X: Data) -> pd.Series:
         """Return each row's probability of the positive class."""

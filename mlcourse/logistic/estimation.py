@@ -58,7 +58,7 @@ class Fit:
 
     @property
     def _outcome(self) -> str:
-        """Say whose odds the coefficients give."""
+        """Say whose odds the coefficients give, briefly enough to head a table."""
         raise NotImplementedError
 
     def _named(self, codes: Codes, index: pd.Index) -> pd.Series:
@@ -72,11 +72,11 @@ class Fit:
             z, margin = coef / se, scipy.special.ndtri((1 + level) / 2) * se
             p = 2 * scipy.special.ndtr(-abs(z))
             table |= {"se": se, "z": z, "p": p, "lower": coef - margin, "upper": coef + margin}
-        return pd.DataFrame(table).rename_axis(columns=f"log odds of {self._outcome}")
+        return pd.DataFrame(table).rename_axis(columns=self._outcome)
 
     def __repr__(self) -> str:
         return (
-            f"<{type(self).__name__} of {self._outcome}: {len(self._design.Z):,} rows, "
+            f"<{type(self).__name__}, {self._outcome}: {len(self._design.Z):,} rows, "
             f"{len(self._gamma)} coefficients, deviance {self.deviance:.2f}. {self.stop_reason}>"
         )
 

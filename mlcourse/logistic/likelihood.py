@@ -26,9 +26,8 @@ def softmax_objective(X: Matrix, y: Codes, l2: float = 0.0) -> Objective:
     """Return the same for several classes, with the coefficients of each but the first."""
     formulas = multinomial_loss, multinomial_gradient, multinomial_hessian
     C = contrasts(y.max() + 1)
-    return summed(
-        formulas, with_intercept(X), y, np.kron(C.T @ C, np.diag([0] + [l2] * X.shape[1]))
-    )
+    penalty = np.kron(C.T @ C, np.diag([0] + [l2] * X.shape[1])).astype(float)
+    return summed(formulas, with_intercept(X), y, penalty)
 
 
 def is_separated(x: Vector, y: Codes) -> bool:

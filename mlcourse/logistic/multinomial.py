@@ -44,7 +44,7 @@ class MultinomialFit(Fit):
 
     @property
     def _outcome(self) -> str:
-        return f"each class against {self.classes[0]}"
+        return f"baseline {self.classes[0]}"
 
     def summary(self, level: float = 0.95) -> pd.DataFrame:
         """Return the table of `LogisticFit.summary`, with a row for each class and term."""
@@ -117,8 +117,8 @@ def fit_with_data(
         design,
         labels,
         start=np.zeros(len(terms) * len(others)),
-        to_users_units=np.kron(np.eye(len(others)), design.to_users_units()),
-        ridge=np.kron(contrasts(len(labels.classes)), design.ridge),
+        to_users_units=np.kron(np.eye(len(others)), design.to_users_units()).astype(float),
+        ridge=np.kron(contrasts(len(labels.classes)), design.ridge).astype(float),
         term_of=np.tile(np.arange(len(terms)), len(others)),
     )
 

@@ -41,7 +41,7 @@ class OrdinalFit(Fit):
 
     @property
     def _outcome(self) -> str:
-        return f"a higher class, from {self.classes[0]} up to {self.classes[-1]}"
+        return f"log odds towards {self.classes[-1]}"
 
     def summary(self, level: float = 0.95) -> pd.DataFrame:
         """Return the table of `LogisticFit.summary` for the slopes."""

@@ -138,6 +138,9 @@ OF_COLUMNS = {
     "plots.silhouette": lambda x: drawn(ml.plots.silhouette, x, alternating(x)),
 } | {name: lambda x, f=f: f(alternating(x), x) for name, f in METRICS.items()}
 
+# f(x, y), where x is one column and y holds classes. These refit many times, so are tried once.
+OF_ONE_INPUT = quoting({"sampling_stepper": ml.widgets.sampling_stepper})
+
 # f(A), where A is 2 × 2.
 OF_MATRICES = {
     "characteristic_polynomial": lambda A: ml.characteristic_polynomial(A).coef,

@@ -5,12 +5,11 @@ import warnings
 
 import numpy as np
 import pandas as pd
-from hypothesis import given, settings
+from hypothesis import given, note, settings
 from hypothesis import strategies as st
 
 import mlcourse as ml
 from tests.inputs import registry
-from tests.inputs.examples import each
 
 NUMBERS = [
     st.integers(0, 2),
@@ -75,29 +74,33 @@ STEPPERS = registry.STEPPERS_OF_NUMBERS | {
 }
 
 
-@each("f", FITS)
+def assert_all_finite_or_refused(functions, data):
+    """Drawing a table costs more than fitting it, so each goes through every function."""
+    for name, f in functions.items():
+        note(name)
+        assert_finite_or_refused(f, data)
+
+
 @examples(60)
-@given(table=tables())
-def test_a_fit(f, table):
-    assert_finite_or_refused(f, table)
+@given(tables())
+def test_the_fits(table):
+    assert_all_finite_or_refused(FITS, table)
 
 
-@each("f", STEPPERS)
 @examples(25)
-@given(table=numbers())
-def test_a_stepper(f, table):
-    assert_finite_or_refused(lambda: encoded(f(table)))
+@given(numbers())
+def test_the_steppers(table):
+    drawn = {name: lambda X, f=f: encoded(f(X)) for name, f in STEPPERS.items()}
+    assert_all_finite_or_refused(drawn, table)
 
 
-@each("f", registry.OF_MATRICES)
 @examples(25)
-@given(A=numbers(shape=(2, 2)))
-def test_a_function_of_a_matrix(f, A):
-    assert_finite_or_refused(f, A)
+@given(numbers(shape=(2, 2)))
+def test_the_functions_of_a_matrix(A):
+    assert_all_finite_or_refused(registry.OF_MATRICES, A)
 
 
-@each("f", registry.OF_COLUMNS)
 @examples(25)
-@given(x=st.lists(st.floats(0, 1), min_size=1, max_size=12))
-def test_a_function_of_a_column(f, x):
-    assert_finite_or_refused(f, x)
+@given(st.lists(st.floats(0, 1), min_size=1, max_size=12))
+def test_the_functions_of_a_column(x):
+    assert_all_finite_or_refused(registry.OF_COLUMNS, x)

@@ -89,6 +89,7 @@ def test_every_public_function_is_in_the_registry_or_takes_no_table():
     }
     tested = OF_TABLES | OF_PAIRS | registry.OF_COLUMNS | registry.OF_MATRICES
     registered = {name.split()[0] for name in tested | registry.LABELLED_PLOTS}
+    registered |= set(registry.OF_ONE_INPUT)
     assert public - registered == registry.NO_TABLE
 
 
@@ -125,6 +126,14 @@ def test_a_single_column_is_checked_as_a_table_is(f):
     assert_refused(["missing", "1 of its 60 rows"], f, x.mask(x.index == 3))
     assert_refused(["infinite", "1 of its 60 rows"], f, x.mask(x.index == 3, np.inf))
     assert_refused(["'b'", "'12%'"], f, pd.Series(["12%", "7%"] * 30, name="b"))
+
+
+@each("f", registry.OF_ONE_INPUT)
+def test_one_input_is_checked_as_a_table_is(f):
+    x, y = (pd.concat([column] * 2, ignore_index=True) for column in (X["a"], Y))
+    assert_same(f(x.astype("Int8"), y[::-1]), f(x, y))
+    assert_refused(["missing", "1 of its 120 rows"], f, x.mask(x.index == 3), y)
+    assert_refused(["3 terms", "one column"], f, X, Y)
 
 
 @each("f", registry.OF_MATRICES)

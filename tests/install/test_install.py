@@ -1,6 +1,6 @@
 """The package as a reader gets it: from a wheel or a git URL, in a clean environment.
 
-Both routes share one environment, so pip fetches the dependencies once.
+The routes share one environment. The last swaps in the oldest dependencies that are allowed.
 """
 
 import json
@@ -8,6 +8,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 import venv
 import zipfile
 from html import escape
@@ -21,6 +22,7 @@ import mlcourse as ml
 pytestmark = pytest.mark.clean_install
 
 ROOT = Path(__file__).parents[2]
+PACKAGES = "mlcourse", "mlgrader"
 BOOK_AND_GRADING = {"jupyter-book", "sphinx", "jupyterlab", "nbval", "nbgrader", "scikit-learn"}
 
 
@@ -35,9 +37,8 @@ def run(*command, cwd):
 def repository(tmp_path_factory):
     """A git repository of the package as it stands, committed or not."""
     folder = tmp_path_factory.mktemp("repository")
-    shutil.copytree(
-        ROOT / "mlcourse", folder / "mlcourse", ignore=shutil.ignore_patterns("__pycache__")
-    )
+    for name in PACKAGES:
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ".gitignore", "pyproject.toml", "README.md", "CHANGELOG.md", "LICENSE":
         shutil.copy(ROOT / name, folder)
     run("git", "init", cwd=folder)
@@ -63,15 +64,30 @@ def python(tmp_path_factory):
     shutil.rmtree(folder)
 
 
-@pytest.fixture(scope="module", params=["wheel", "git URL"])
+def lower_bounds():
+    """Pin each dependency to the oldest version that the package claims to work with."""
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    wanted = declared["project"]["dependencies"]
+    assert all(">=" in requirement for requirement in wanted)
+    return ["--only-binary=:all:", *(requirement.replace(">=", "==") for requirement in wanted)]
+
+
+OLDEST = pytest.param(
+    "oldest",
+    marks=pytest.mark.skipif(sys.version_info >= (3, 13), reason="they have no wheels here"),
+)
+
+
+@pytest.fixture(scope="module", params=["wheel", "git URL", OLDEST])
 def use(request, wheel, repository, python, tmp_path_factory):
     """Install by one route, and run `first_use.py` in an empty folder. Return what it saw."""
     folder = tmp_path_factory.mktemp("reader")
-    origin = (wheel if request.param == "wheel" else repository).as_uri()
-    source = wheel if request.param == "wheel" else f"git+{origin}"
+    origin = (repository if request.param == "git URL" else wheel).as_uri()
+    source = f"git+{origin}" if request.param == "git URL" else wheel
+    versions = lower_bounds() if request.param == "oldest" else ["-c", ROOT / "constraints.txt"]
     pip = [sys.executable, "-m", "pip", "--python", python]
     run(*pip, "uninstall", "--yes", "mlcourse", cwd=folder)
-    run(*pip, "install", "--no-compile", "-c", ROOT / "constraints.txt", source, cwd=folder)
+    run(*pip, "install", "--no-compile", *versions, source, cwd=folder)
     script = shutil.copy(Path(__file__).with_name("first_use.py"), folder)
     seen = json.loads(run(python, "-I", script, cwd=folder))
     assert seen["origin"] == origin
@@ -121,4 +137,4 @@ def test_the_wheel_is_small_and_holds_the_whole_package(wheel, repository):
     assert wheel.stat().st_size < 6_000_000
     with zipfile.ZipFile(wheel) as archive:
         files = {name for name in archive.namelist() if ".dist-info/" not in name}
-    assert files == set(run("git", "ls-files", "mlcourse", cwd=repository).splitlines())
+    assert files == set(run("git", "ls-files", *PACKAGES, cwd=repository).splitlines())

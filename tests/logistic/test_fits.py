@@ -304,13 +304,13 @@ def test_the_positive_class_and_the_threshold():
 
 def test_everything_printed_says_whose_odds_it_gives():
     x, y = range(9), ["case", "case", "control"] * 3
-    for positive, says in (None, "control against case"), ("case", "case against control"):
+    for positive, says in (None, "odds of control"), ("case", "odds of case"):
         fit = ml.fit_logistic(x, y, positive=positive)
         for shown in fit, fit.summary(), fit.summary().round(2), fit.odds_ratios():
             assert says in repr(shown)
         assert says in fit.summary().to_html()
     y = pd.Categorical.from_codes([0, 1, 2] * 3, ["low", "mid", "high"], ordered=True)
-    for fit, says in (ml.fit_multinomial, "against low"), (ml.fit_ordinal, "low up to high"):
+    for fit, says in (ml.fit_multinomial, "baseline low"), (ml.fit_ordinal, "towards high"):
         assert says in repr(fit(x, y)) and says in repr(fit(x, y, l2=1).summary())
 
 
