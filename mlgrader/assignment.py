@@ -21,6 +21,13 @@ SOURCES = Path("assignments/source")
 PAGES = Path("book/assignments")
 CODE_STUB = "...  # YOUR CODE HERE"
 SECRET_REGIONS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
+MARKERS = re.compile(rf'BEGIN ({"|".join(SECRET_REGIONS)})|"grade_id": "'.encode())
+
+
+def is_litter(path: Path) -> bool:
+    """Whether a file is hidden, or is a backup that an editor left."""
+    is_backup = path.name.endswith(("~", "#", ".bak", ".orig", ".old"))
+    return is_backup or any(part.startswith((".", "__pycache__")) for part in path.parts)
 
 
 def grade_id(cell: NotebookNode) -> str:
@@ -90,14 +97,9 @@ class Assignment:
 
     @property
     def files(self) -> list[Path]:
-        """The assignment's own data, relative to its folder: all but notebooks and hidden files."""
+        """The assignment's own data, relative to its folder: all but notebooks and litter."""
         paths = (path.relative_to(self.folder) for path in self.folder.rglob("*") if path.is_file())
-        return sorted(
-            path
-            for path in paths
-            if path.suffix != ".ipynb"
-            and not any(part.startswith((".", "__pycache__")) for part in path.parts)
-        )
+        return sorted(path for path in paths if ".ipynb" not in path.name and not is_litter(path))
 
     def copy_data(self, folder: Path) -> None:
         """Copy the assignment's own data into the folder where its notebook will run."""
@@ -106,11 +108,16 @@ class Assignment:
             shutil.copyfile(self.folder / file, folder / file)
 
 
+def assignment_names(root: Path) -> list[str]:
+    found = (root / SOURCES).glob("*/*.ipynb")
+    return sorted(path.stem for path in found if path.stem == path.parent.name)
+
+
 def load_assignment(name: str, root: Path) -> Assignment:
     """Read and check ``assignments/source/NAME/NAME.ipynb`` under the course's root."""
     path = root / SOURCES / name / f"{name}.ipynb"
     if not re.fullmatch(r"[\w-]+", name) or not path.is_file():
-        known = sorted({found.parent.name for found in (root / SOURCES).glob("*/*.ipynb")})
+        known = assignment_names(root)
         advice = (
             f"The assignments are: {', '.join(known)}."
             if known
@@ -123,6 +130,9 @@ def load_assignment(name: str, root: Path) -> Assignment:
         _ = assignment.blank  # nbgrader refuses a region in the wrong kind of cell
     except (ValueError, RuntimeError, nbformat.ValidationError) as error:
         raise ClassroomError(f"{path}: {error}") from error
+    for file in (assignment.folder / name for name in assignment.files):
+        if MARKERS.search(file.read_bytes()):
+            raise ClassroomError(f"{file} holds solutions, and would be published. Move it away.")
     return assignment
 
 

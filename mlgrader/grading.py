@@ -18,12 +18,12 @@ from mlgrader.collection import collect
 from mlgrader.errors import ClassroomError, Unreadable
 from mlgrader.paper import save_paper
 from mlgrader.receiving import await_other_files, receive
-from mlgrader.records import Folder, folder_for, locked
+from mlgrader.records import Folder, Record, folder_for, locked
 from mlgrader.report import write_report
 from mlgrader.sandbox import Limits, Sandbox, require_bubblewrap
 from mlgrader.scoring import check_solution, score
 from mlgrader.staging import stage_data
-from mlgrader.transcript import transcribe
+from mlgrader.transcript import is_installed, transcribe
 
 
 def grade(
@@ -56,11 +56,7 @@ def grade(
 
 def _grade_changed(assignment: Assignment, folder: Folder, sandbox: Sandbox) -> None:
     limits = list(astuple(sandbox.limits))
-    pending = [
-        record.key
-        for record in folder.records()
-        if record.content and not (folder.is_current(record) and record.limits_hit in ([], limits))
-    ]
+    pending = [record.key for record in folder.records() if _is_due(record, folder, limits)]
     stop = threading.Event()
 
     def grade_one(key: str) -> None:
@@ -84,6 +80,12 @@ def _grade_changed(assignment: Assignment, folder: Folder, sandbox: Sandbox) -> 
         finally:
             stop.set()
             pool.shutdown(cancel_futures=True)
+
+
+def _is_due(record: Record, folder: Folder, limits: list[float]) -> bool:
+    """Whether the notebook, the assignment, or what held its last run back has changed."""
+    is_freed = record.limits_hit not in ([], limits) or any(map(is_installed, record.lacked))
+    return bool(record.content) and (is_freed or not folder.is_current(record))
 
 
 def _jobs(limits: Limits) -> int:

@@ -61,6 +61,7 @@ class Record:
     answers: dict[str, Answer] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)  # on the run, for the instructor
     limits_hit: list[float] = field(default_factory=list)  # the limits, if a cell met one
+    lacked: list[str] = field(default_factory=list)  # libraries that it needed, and did not find
     timed_out: bool = False
     judged: dict[str, dict[str, Any]] = field(default_factory=dict)  # what each mark rests on
 

@@ -24,7 +24,7 @@ def read_tests(assignment: Assignment) -> dict[Test, str]:
     tests, imports = {}, list[str]()
     for cell, visible in cells:
         if is_test(cell):
-            calls = check_calls(visible)
+            calls = _check_calls(visible)
             check, subject = calls[0] if len(calls) == 1 and calls[0][1] else ("", "")
             names = tuple(asked.intersection(words(cell.source))), tuple(defined)
             test = Test(grade_id(cell), visible, check, subject, "\n".join(imports), *names)
@@ -35,7 +35,7 @@ def read_tests(assignment: Assignment) -> dict[Test, str]:
     return tests
 
 
-def check_calls(code: str) -> list[tuple[str, str]]:
+def _check_calls(code: str) -> list[tuple[str, str]]:
     """The check and the variable in each ``check("pca.deflate", deflate)``, if it is a variable."""
     calls = []
     for node in ast.walk(_parse(code)):

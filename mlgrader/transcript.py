@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from importlib.machinery import PathFinder
 from typing import Any
 
 from nbgrader.utils import is_solution
@@ -12,7 +13,7 @@ from mlgrader.notebooks import Cell
 from mlgrader.records import Answer, Part, Record, crash_remarks, digest
 from mlgrader.runner.protocol import CRASHED, PASSED, TIMED_OUT
 from mlgrader.scoring import Score
-from mlgrader.signs import is_only_comments
+from mlgrader.signs import fingerprint, is_only_comments, is_similar
 from mlgrader.testing import read_tests
 
 NUMBER = re.compile(r"^#+ \D*(\d+(?:\.\d+)+)", re.MULTILINE)  # the 2.4 of "### Question 2.4"
@@ -32,7 +33,7 @@ def transcribe(
             outcome, detail = verdict.outcome, verdict.detail
             auto: float | None = points if outcome == PASSED else 0
         else:
-            cells, others = _under(name, work, assignment), _elsewhere(name, work, assignment)
+            cells, others = under(name, work, assignment), elsewhere(name, work, assignment)
             parts = [part for cell in cells for part in _parts(cell, score)]
             parts += [p | {"elsewhere": True} for cell in others for p in _parts(cell, score)]
             cells, outcome, detail = cells + others, "", ""
@@ -42,14 +43,21 @@ def transcribe(
     tests = {verdict.outcome for verdict in score.verdicts.values()}
     outcomes = tests | {reply.outcome for reply in score.cells.values()}
     needed = tests | {score.cells[cell].outcome for cell in work.answers.values() if cell.is_code}
+    missing = {name.partition(".")[0] for reply in score.cells.values() for name in reply.missing}
+    lacked = sorted(name for name in missing if not is_installed(name))
     return replace(
         old,
         answers=answers,
         judged=judged,
         remarks=_remarks(work, score, answers, assignment),
+        lacked=lacked if any(map(_lacked_a_name, answers.values())) else [],
         limits_hit=limits if needed - {PASSED} and outcomes & {TIMED_OUT, CRASHED} else [],
         timed_out=TIMED_OUT in needed and tests != {PASSED},
     )
+
+
+def is_installed(library: str) -> bool:
+    return library.isidentifier() and PathFinder.find_spec(library) is not None
 
 
 def _basis(old: Record, name: str, cells: list[Cell], worth: list) -> tuple[dict[str, Any], str]:
@@ -71,30 +79,30 @@ def _tested(name: str, work: Work, score: Score, assignment: Assignment) -> list
     return [cell for cell in score.code_behind(name) if cell in own] or attempt
 
 
-def _under(name: str, work: Work, assignment: Assignment) -> list[Cell]:
+def under(name: str, work: Work, assignment: Assignment) -> list[Cell]:
     """A written answer, with the cells added beside it and any figure that it is about."""
     span = assignment.spans[name]
     first = min(place for place in span if is_solution(assignment.source.cells[place]))
     return work.between(first, span[-1])
 
 
-def _elsewhere(name: str, work: Work, assignment: Assignment) -> list[Cell]:
+def elsewhere(name: str, work: Work, assignment: Assignment) -> list[Cell]:
     """The cells that may answer a written question from another part of the notebook."""
     blank, spans = assignment.blank.cells, assignment.spans
-    under = {q: _under(q, work, assignment) for q in spans if not is_test(blank[spans[q][-1]])}
-    claimed = {cell for cells in under.values() for cell in cells}
+    beneath = {q: under(q, work, assignment) for q in spans if not is_test(blank[spans[q][-1]])}
+    claimed = {cell for cells in beneath.values() for cell in cells}
     added = {cell for cells in work.added.values() for cell in cells}
     own = work.between(0, len(blank))
     words = {cell for cell in own if not cell.is_code or is_only_comments(cell.source)}
     numbers = [number for place in spans[name] for number in NUMBER.findall(blank[place].source)]
     mention = re.compile(rf"(?<![\d.]){re.escape(numbers[-1])}(?!\d)" if numbers else "(?!)")
     naming = {cell for cell in own if mention.search(cell.source)}
-    if under[name]:  # it may say "see below"
+    if beneath[name]:  # it may say "see below"
         found = (words & naming) | ((words & added) - claimed)
     else:  # nothing gets 0 unseen if there is any sign of an answer
         nearby = {cell for place in spans[name] for cell in work.added.get(place - 1, [])}
         found = (words & naming) | (added & (words | naming | nearby))
-    return [cell for cell in own if cell in found and cell not in under[name]]
+    return [cell for cell in own if cell in found and cell not in beneath[name]]
 
 
 def _parts(cell: Cell, score: Score) -> list[Part]:
@@ -129,9 +137,22 @@ def _remarks(
             f"{', '.join(missing)} could not be imported, which may have cost marks "
             f"in {', '.join(harmed)}"
         )
+    if replaced := [name for name in answers if _was_asked_otherwise(name, work, assignment)]:
+        remarks.append(f"this notebook asks an earlier question for {', '.join(replaced)}")
     return remarks
 
 
 def _lacked_a_name(answer: Answer) -> bool:
     texts = [part["output"]["text"] for part in answer["parts"] if not part.get("elsewhere")]
     return answer["outcome"] != PASSED and any(map(UNDEFINED.search, [answer["detail"], *texts]))
+
+
+def _was_asked_otherwise(name: str, work: Work, assignment: Assignment) -> bool:
+    """Whether a written question has been replaced since the student's copy was released."""
+    blank, place = assignment.blank.cells, assignment.spans[name][-1]
+    return not is_test(blank[place]) and any(
+        fingerprint(cell.source) in assignment.wordings
+        and not is_similar(cell.source, blank[place - 1].source)
+        for cell, paired in work.places.items()
+        if paired == place - 1 and not cell.is_code
+    )

@@ -6,17 +6,15 @@ With no argument it takes every chapter and lab. `mlcourse release` writes book/
 """
 
 import argparse
-import base64
-import io
 import sys
 import time
 from pathlib import Path
 
 import nbformat
-from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
-from PIL import Image, ImageChops, ImageStat
+
+from mlgrader.kernel import run_notebook
 
 BOOK = Path(__file__).resolve().parents[1] / "book"
 RELEASED = BOOK / "assignments"
@@ -24,21 +22,7 @@ METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "file_extension": ".py", "pygments_lexer": "ipython3"},
 }
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 SOLUTION_HEADING = "#### Solution"
-UNSEEN_ERROR = 2.0  # root mean square, in levels out of 255
-
-
-def smaller_png(encoded: str) -> str:
-    """Store a figure with 256 colours, unless that would show, as it does in a photograph."""
-    with Image.open(io.BytesIO(base64.b64decode(encoded))) as stored:
-        white = Image.new("RGBA", stored.size, "white")
-        image = Image.alpha_composite(white, stored.convert("RGBA")).convert("RGB")
-    reduced = image.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE)
-    error = max(ImageStat.Stat(ImageChops.difference(image, reduced.convert("RGB"))).rms)
-    buffer = io.BytesIO()
-    (reduced if error < UNSEEN_ERROR else image).save(buffer, "PNG", optimize=True)
-    return base64.b64encode(buffer.getvalue()).decode()
 
 
 def normalise(cell: NotebookNode) -> None:
@@ -49,28 +33,13 @@ def normalise(cell: NotebookNode) -> None:
     if cell.cell_type == "markdown" and cell.source.strip() == SOLUTION_HEADING:
         kept["jp-MarkdownHeadingCollapsed"] = True
     cell.metadata = nbformat.from_dict(kept)
-    for output in cell.get("outputs", []):
-        data = output.get("data", {})
-        if data.pop(WIDGET_VIEW, None):
-            output.metadata.pop(WIDGET_VIEW, None)
-        if "image/png" in data:
-            data["image/png"] = smaller_png(data["image/png"])
 
 
 def refresh(path: Path) -> None:
     """Run a notebook in a new kernel and rewrite it. If a cell fails, the file stays as it was."""
     notebook = nbformat.read(path, as_version=4)
     notebook.cells = [cell for cell in notebook.cells if cell.source.strip()]
-    NotebookClient(
-        notebook,
-        kernel_name="python3",
-        timeout=300,
-        coalesce_streams=True,
-        record_timing=False,
-        extra_arguments=["--log-level=ERROR"],  # the kernel's own log, not a cell's stderr
-        store_widget_state=False,
-        resources={"metadata": {"path": path.parent}},
-    ).execute()
+    run_notebook(notebook, path.parent)
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
         normalise(cell)

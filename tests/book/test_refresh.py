@@ -12,8 +12,9 @@ from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
 
+from mlgrader.kernel import WIDGET_VIEW, smaller_png
 from scripts.contents import ROOT
-from scripts.refresh import WIDGET_VIEW, refresh, smaller_png
+from scripts.refresh import refresh
 
 DRAW = "import matplotlib.pyplot as plt\nplt.plot([1, 4, 2])\nplt.show()"
 

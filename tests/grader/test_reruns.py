@@ -149,3 +149,36 @@ def test_a_folder_that_holds_something_else_is_left_alone(tmp_path, blank, name,
 def test_two_commands_cannot_share_a_folder(tmp_path, blank, runs):
     with locked(tmp_path / "grades"), pytest.raises(SystemExit, match="Stop it first"):
         run_grade(tmp_path, {"ann.ipynb": blank})
+
+
+def test_a_photograph_that_comes_later_costs_no_marks_and_reaches_the_marker(tmp_path, blank, runs):
+    files = {"ann/hw1.ipynb": attempt(blank, why="Bias."), "bo/hw1.ipynb": attempt(blank)}
+    run_grade(tmp_path, files)
+    give_mark(tmp_path, "ann", 2)
+    rows = run_grade(tmp_path, {"ann/working.jpg": "picture", "bo/working.pdf": "pages"})
+    assert summary(rows) == {"ann": ("graded", "10"), "bo": ("awaiting written marks", "8")}
+    assert ("working.jpg" in rows["ann"]["notes"], len(runs)) == (True, 2)
+
+
+def test_a_question_that_is_rewritten_changes_no_answer(tmp_path, blank, runs):
+    files = {"ann.ipynb": attempt(blank, why="Bias."), "bo.ipynb": attempt(blank)}
+    run_grade(tmp_path, files)
+    give_mark(tmp_path, "ann", 2)
+    source = source_notebook()
+    source.cells[position(source, "ask-why")].source = "Explain the denominator."
+    write_course(tmp_path, source)
+    rows = run_grade(tmp_path, files)
+    assert summary(rows) == {"ann": ("graded", "10"), "bo": ("graded", "8")}
+    assert "earlier question for why" in rows["ann"]["notes"]
+
+
+def test_those_who_lacked_a_library_are_run_again_once_it_is_there(
+    tmp_path, blank, runs, monkeypatch
+):
+    files = {"ann.ipynb": attempt(blank, total="import adding\ntotal = adding.up(X)")}
+    for _ in range(2):
+        assert "adding could not be imported" in run_grade(tmp_path, files)["ann"]["notes"]
+    (tmp_path / "adding.py").touch()
+    monkeypatch.syspath_prepend(tmp_path)
+    run_grade(tmp_path, files)
+    assert len(runs) == 2

@@ -12,25 +12,16 @@ import nbformat
 import pytest
 
 from mlgrader.assignment import PAGES, SOURCES, load_assignment
-from mlgrader.export import export, is_released
+from mlgrader.export import export, is_released, letters, secrets_of
 
 ROOT = Path(__file__).parents[2]
 NAMES = sorted(path.parent.name for path in (ROOT / SOURCES).glob("*/*.ipynb"))
-REGION = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)(.*?)END \1", re.DOTALL)
 TEXT = {".py", ".pyi", ".ipynb", ".md", ".html", ".js", ".txt", ".json", ""}
-
-
-def letters(text):
-    """What survives indenting, quoting in JSON, and the rendering of Markdown."""
-    return re.sub(r"\\n|\\u[0-9a-f]{4}|[^A-Za-z0-9]", "", text)
 
 
 @pytest.fixture(scope="module")
 def secrets():
-    """Every secret region, but for one-liners so short that anyone might write them."""
-    cells = [cell for name in NAMES for cell in load_assignment(name, ROOT).source.cells]
-    regions = {letters(region) for cell in cells for _, region in REGION.findall(cell.source)}
-    return {region for region in regions if len(region) > 60}
+    return secrets_of([load_assignment(name, ROOT) for name in NAMES])
 
 
 def leaks(files, secrets):
@@ -60,10 +51,29 @@ def test_the_released_page_matches_its_source(name):
     assert is_released(page, load_assignment(name, ROOT)), f"run: mlcourse release {name}"
 
 
-def test_the_students_copy_holds_no_solution(secrets, tmp_path):
-    export(ROOT, tmp_path)
-    assert {path.stem for path in (tmp_path / PAGES).glob("*.ipynb")} == set(NAMES)
-    assert not leaks(files_in(tmp_path), secrets)
+@pytest.fixture(scope="module")
+def students_copy(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BOOK_REPO_URL", "https://github.com/owner/course")
+        export(ROOT, target := tmp_path_factory.mktemp("copy"))
+    return target
+
+
+def test_the_students_copy_holds_no_solution_and_no_grader(secrets, students_copy):
+    for pages in (PAGES, "portable" / PAGES):
+        assert {path.stem for path in (students_copy / pages).glob("*.ipynb")} == set(NAMES)
+    folders = {path.name for path in students_copy.iterdir() if path.is_dir()}
+    assert folders == {"book", "mlcourse", "portable"}
+    assert not leaks(files_in(students_copy), secrets)
+
+
+def test_the_students_copy_builds_a_package_without_the_command(students_copy, tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "--directory", tmp_path]
+    subprocess.run(build, cwd=students_copy, check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        names = wheel.namelist()
+    assert "mlcourse/classroom/checks/pca.py" in names
+    assert not [name for name in names if "mlgrader" in name or "entry_points" in name]
 
 
 def test_the_site_holds_no_solution(secrets, site):

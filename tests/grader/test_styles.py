@@ -3,13 +3,14 @@
 import contextlib
 import copy
 import re
-import sys
 import textwrap
 from pathlib import Path, PurePosixPath
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
+from portable.notebook import portable
+from portable.places import Places
 
 from mlgrader.assignment import is_written, load_assignment
 from mlgrader.cli import main
@@ -70,11 +71,7 @@ class Notebook:
         return self
 
 
-def portable():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sys, "path", [*sys.path, str(ROOT / "book/_ext")])
-        from portable.notebook import portable
-        from portable.places import Places
+def downloaded():
     page = PurePosixPath("book/assignments/logistic.ipynb")
     return nbformat.reads(portable(page, Places(ROOT, site="https://example.org/")), 4)
 
@@ -129,7 +126,7 @@ RIGHT = {
         f"import os\nos.kill(os.getpid(), 9)\nwhile True: pass\ninput()\nexit()\n{HELPERS}",
         "import asyncio, warnings\nawait asyncio.sleep(0)\nwarnings.simplefilter('error')",
     ),
-    "portable": lambda: Notebook(portable(), analysis=True),
+    "portable": lambda: Notebook(downloaded(), analysis=True),
     "module": lambda: Notebook().helped("from mine import mean_count"),
     "gathered": lambda: Notebook().add(GATHERED, make=new_markdown_cell),
 }
