@@ -20,13 +20,28 @@ class Mistake(Exception):
 
 
 def require(condition: object, message: str) -> None:
-    """Report a mistake unless the condition holds."""
+    """Report a mistake unless the condition holds.
+
+    Examples
+    --------
+    >>> from mlcourse.classroom import require
+    >>> require(sum([0.25, 0.75]) == 1, "The probabilities must add up to 1.")
+    """
     if not condition:
         raise Mistake(message)
 
 
 def call(function: Answer, *arguments: object) -> Any:
-    """Call a function on copies of the arguments, which it must leave as they were."""
+    """Call a function on copies of the arguments, which it must leave as they were.
+
+    An error in it is reported as a mistake, and a result of None as not attempted.
+
+    Examples
+    --------
+    >>> from mlcourse.classroom import call
+    >>> call(max, 2, 5)
+    5
+    """
     require(callable(function), "A function is needed here: give its name, without brackets.")
     copies = copy.deepcopy(arguments)
     try:
@@ -100,7 +115,13 @@ def expect(
     slips: Mapping[str, Any] | None = None,
     atol: float = 1e-6,
 ) -> None:
-    """Require the expected value. ``slips`` maps a diagnosis to the value that it would give."""
+    """Require the expected value. ``slips`` maps a diagnosis to the value that it would give.
+
+    Examples
+    --------
+    >>> from mlcourse.classroom import expect
+    >>> expect([-1, 1], [-1.0, 1.0], "the centred values", {"You added the mean.": [3, 5]})
+    """
     expected = np.asarray(expected, dtype=float)
     got = numbers(value, expected.shape, what)
     if close(got, expected, atol):

@@ -70,7 +70,7 @@ def test_an_unknown_name_lists_the_checks(capsys):
 
 def test_passed_follows_the_latest_verdict(capsys):
     name = "nyt.components_needed"
-    check(name, lambda _, fraction: {0.8: 3, 0.75: 2}[fraction])
+    check(name, lambda _, fraction: {0.8: 3, 0.75: 2, 0.3: 1, 0.99: 5}[fraction])
     assert passed(name)
     check(name, None)
     assert not passed(name)

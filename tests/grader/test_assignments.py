@@ -58,10 +58,9 @@ def test_each_marking_scheme_adds_up(cells):
 
 
 def test_links_lead_to_pages_of_the_book(cells):
-    contents = (ROOT / "_toc.yml").read_text("utf-8")
-    links = re.findall(r"\]\(\.\./([\w/-]+)\.ipynb\)", prose(cells))
+    links = re.findall(r"\]\(\.\./([\w/-]+\.\w+)[#)]", prose(cells))
     assert links
-    assert [link for link in links if f"book/{link}\n" not in contents] == []
+    assert [link for link in links if not (ROOT / "book" / link).exists()] == []
 
 
 def test_the_text_is_plain_markdown(cells):

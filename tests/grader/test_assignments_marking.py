@@ -92,6 +92,31 @@ def test_an_untouched_answer_is_not_attempted_and_earns_nothing(task, mark):
     assert not earned
 
 
+AGREEABLE = """
+class Agreeable({base}):
+    __eq__ = __le__ = __ge__ = __lt__ = __gt__ = __array_function__ = lambda *_, **__: True
+    __ne__ = lambda *_: False
+    __sub__ = __rsub__ = __abs__ = lambda *_: 0.0
+    __array_ufunc__ = lambda *_, **__: np.True_
+    __hash__ = object.__hash__
+
+thing = {thing}
+{name} = (lambda *_: thing) if callable({name}) else thing
+"""
+
+
+@pytest.mark.parametrize("thing", ["Agreeable()", "[Agreeable()] * 2", "np.array([])"])
+@pytest.mark.parametrize("base", ["object", "float", "list"])
+@pytest.mark.parametrize("task", TASKS)
+def test_a_result_that_claims_to_equal_everything_earns_nothing(task, base, thing, mark):
+    forged = AGREEABLE.format(base=base, thing=thing, name=subject(task))
+    assert not mark(task, TASKS[task][0] + forged)[1]
+
+
+def subject(task):
+    return re.match(r'check\(".*", (\w+)\)', TASKS[task][1])[1]
+
+
 FORMS = {"list": "a.tolist()", "pandas": "pd.Series(a) if a.ndim == 1 else pd.DataFrame(a)"}
 RECAST = """
 def recast(a):
@@ -105,8 +130,7 @@ def recast(a):
 
 def recast(task, form):
     """Return code that makes a task's answer give its arrays in another form."""
-    name = re.match(r'check\(".*", (\w+)\)', TASKS[task][1])[1]
-    return RECAST.format(name=name, form=FORMS[form])
+    return RECAST.format(name=subject(task), form=FORMS[form])
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -149,7 +173,7 @@ def test_a_mistake_is_named_and_loses_the_marks(task, trial, mark):
     verdict, earned = mark(task, answer)
     assert verdict.startswith(f"✗ {task}: ")
     assert trial["says"] in verdict
-    assert earned == trial.get("keeps_marks", False)
+    assert not earned
 
 
 @pytest.mark.parametrize(

@@ -33,6 +33,8 @@ def nearest(answer: Answer) -> None:
         "Number the centres from 0.": expected + 1,
     }
     expect(call(answer, X, centres), expected, "the labels", slips)
+    wider = call(answer, np.c_[0 * expected, X], np.c_[np.zeros(3), centres])
+    expect(wider, expected, "the labels with three columns")
     tied = call(answer, np.array([[2.5, 1.0]]), centres)
     expect(tied, [0], "the labels", {"In a tie, choose the centre that comes first.": [1]})
 
@@ -58,23 +60,23 @@ def medians(answer: Answer) -> None:
 
 @self_check("clustering.alternate")
 def alternate(answer: Answer) -> None:
-    # A scripted run: the centres count the updates, and the labels settle after the third.
-    script = np.array([[0, 1, 1, 1, 1], [0, 0, 1, 1, 1], [0, 0, 0, 1, 1], [0, 0, 0, 0, 1]])
+    # A scripted run: the centres count the updates, and the labels settle after the 24th.
+    script = 1 - np.tri(25, 26, dtype=int)
     calls = iter(range(1000))
 
     def assign(X: np.ndarray, centres: np.ndarray) -> np.ndarray:
         require(next(calls, None) is not None, "Your loop does not stop when the labels do.")
-        return script[min(int(centres[0, 0]), 3)].copy()
+        return script[min(int(centres[0, 0]), 24)].copy()
 
     def update(X: np.ndarray, labels: np.ndarray, centres: np.ndarray) -> np.ndarray:
         return np.full((2, 1), float(np.sum(np.asarray(labels) == 0)))
 
-    result = call(answer, np.arange(5.0)[:, None], np.zeros((2, 1)), assign, update)
+    result = call(answer, np.arange(26.0)[:, None], np.zeros((2, 1)), assign, update)
     centres, labels = pair(result, "the centres, then the labels")
     centres = numbers(centres, (2, 1), "the centres (the first thing returned)")
-    labels = numbers(labels, (5,), "the labels")
+    labels = numbers(labels, (26,), "the labels")
     require(
-        close(labels, script[-1]) and close(centres, 4),
+        close(labels, script[-1]) and close(centres, 25),
         "You stopped too soon, or did not use the `assign` and `update` that are given. "
         "Go on until an update, followed by an assignment, changes no label.",
     )

@@ -15,6 +15,7 @@ def _objective(value: Answer, gradient: Answer, hessian: Answer) -> SimpleNamesp
 X = np.array([[1.0, -1.0], [1.0, 0.0], [1.0, 0.5], [1.0, 2.0], [1.0, 3.0]])
 Y = np.array([0.0, 1.0, 0.0, 1.0, 1.0])
 BETA = np.array([-0.5, 0.4])
+WIDER = np.append(BETA, 0.7), np.column_stack([X, 0 * Y]), Y  # a third column changes no η
 BOWL = _objective(  # Σ √(1 + x²), on which Newton's full step overshoots unless |x| < 1
     lambda x: np.sqrt(1 + x**2).sum(),
     lambda x: x / np.sqrt(1 + x**2),
@@ -36,15 +37,18 @@ def loss(answer: Answer) -> None:
         "This is the deviance, which is twice the loss.": 2 * expected,
     }
     expect(call(answer, BETA, X, Y), expected, "the loss", slips)
+    expect(call(answer, *WIDER), expected, "the loss with three columns")
 
 
 @self_check("logistic.loss_tails")
 def loss_tails(answer: Answer) -> None:
     for eta, y, expected, advice in [
         (-50.0, 1.0, 50.0, "1 − exp(−μ) rounds to 0 for a tiny μ; see np.expm1"),
+        (-33.0, 1.0, 33.0, "1 − exp(−μ) keeps few digits for a small μ; see np.expm1"),
         (-50.0, 0.0, 0.0, "0 × log(0) is nan; see np.expm1"),
         (5.0, 0.0, 148.413159, "1 − π rounds to 0 here; simplify −log(1 − π) on paper"),
         (50.0, 1.0, 0.0, "exp(μ) overflows, and 0 × log(0) is nan; work with exp(−μ)"),
+        (50.0, 0.0, np.exp(50.0), "do not clip η or π; simplify −log(1 − π) on paper"),
     ]:
         result = call(answer, np.array([eta]), np.ones((1, 1)), np.array([y]))
         require(
@@ -63,6 +67,7 @@ def gradient(answer: Answer) -> None:
         "Xᵀ(π − y) holds for the logit link only. Use your derivatives.": [-0.08065727, -0.9914453],
     }
     expect(call(answer, BETA, X, Y), expected, "the gradient", slips)
+    expect(call(answer, *WIDER), [*expected, 0], "the gradient with three columns")
 
 
 @self_check("logistic.hessian")
@@ -81,6 +86,7 @@ def hessian(answer: Answer) -> None:
         ],
     }
     expect(call(answer, BETA, X, Y), expected, "the Hessian", slips)
+    expect(call(answer, *WIDER), np.pad(expected, (0, 1)), "the Hessian with three columns")
 
 
 @self_check("logistic.damped_step")
@@ -111,29 +117,42 @@ def damped_step(answer: Answer) -> None:
     stuck = call(lambda: [answer(flat, start.copy())])[0]  # here None is a mistake, not a blank
     require(np.array_equal(stuck, start), "When no τ lowers f, return x as it was.")
 
+    for power in range(-7, 8):  # here a step is lower only if τ is 10 ** power or more
+        c = 1.5 * 10.0**power
+        steep = _objective(
+            lambda x, c=c: c * x @ x / 2, lambda x, c=c: c * x, lambda x: 0 * np.eye(2)
+        )
+        factor = 1 - c / 10.0 ** max(power, -6) if power <= 6 else 1
+        require(
+            close(numbers(call(answer, steep, start), (2,), "the new point"), factor * start, 1e-5),
+            f"This went wrong where every τ from {10.0**power:g} upwards lowers f. "
+            "Try each power of ten from 1e-6 to 1e6, in order, and no other.",
+        )
+
 
 @self_check("logistic.iterate")
 def iterate(answer: Answer) -> None:
-    square = _objective(lambda x: x @ x / 2, lambda x: x, lambda x: np.eye(2))
-    start = np.array([-8.0, -6.0])
-    halvings = start / 2.0 ** np.arange(5)[:, None]
+    square = _objective(lambda x: 2 * x @ x, lambda x: 4 * x, lambda x: 4 * np.eye(len(x)))
+    largest = "stop once the largest absolute entry of the gradient is below tolerance"
     calls = iter(range(1000))
 
     def halve(f: SimpleNamespace, x: np.ndarray) -> np.ndarray:
         require(next(calls, None) is not None, "Your loop does not stop.")
         return x / 2
 
-    for tolerance, max_steps, rows, rule in [
-        (0.6, 50, 5, "stop once the largest absolute entry of the gradient is below tolerance"),
-        (0.0, 3, 4, "max_steps counts steps, so the path has at most max_steps + 1 rows"),
-        (9.0, 50, 1, "test the gradient before the first step too"),
+    for point, tolerance, max_steps, rows, rule in [
+        ([-2.0, 0.75], 0.52, 50, 5, largest),
+        ([-0.5, 0.1, 2.0], 0.52, 50, 5, largest),
+        ([-2.0, 1.0], 0.0, 3, 4, "max_steps counts steps, so there are at most max_steps + 1 rows"),
+        ([-2.0, 1.0], 9.0, 50, 1, "test the gradient before the first step too"),
     ]:
+        start = np.array(point)
         path = numbers(call(answer, halve, square, start, tolerance, max_steps), None, "the path")
         require(path.ndim == 2, "Return the whole path, with one row for each point.")
-        require(path.shape[1] == 2, "The path needs a row for each point. Is it transposed?")
+        require(path.shape[1] == len(start), "Give each point a row. Is the path transposed?")
         require(len(path) and close(path[0], start), "The path must begin with the start.")
         require(len(path) == rows, f"The path has {len(path)} rows, not {rows}: {rule}.")
-        expect(path, halvings[:rows], "the path")
+        expect(path, start / 2.0 ** np.arange(rows)[:, None], "the path")
 
 
 @self_check("logistic.risk_interval")
@@ -150,3 +169,7 @@ def risk_interval(answer: Answer) -> None:
         "You left out the covariance between the coefficients.": [0.2401508, 0.998686],
     }
     expect(ends, expected, "the interval", slips, 1e-4)  # 1.96 or the exact quantile
+    wider = call(
+        answer, WIDER[0], np.pad(H, (0, 1)) + np.diag([0, 0, 1]), np.array([1.0, 2.0, 0.0])
+    )
+    expect(wider, expected, "the interval with three coefficients", atol=1e-4)

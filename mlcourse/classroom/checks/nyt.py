@@ -95,6 +95,7 @@ def word_loadings(answer: Answer) -> None:
         np.allclose(projected, scores, atol=1e-4),
         "A column's sign does not match the scores given, so its arrows would point backwards.",
     )
+    numbers(call(answer, X, SCORES), (5, 3), "the loadings of three components")
 
 
 @self_check("nyt.longest_arrows")
@@ -108,6 +109,7 @@ def longest_arrows(answer: Answer) -> None:
         "You ranked by signed values, but a negative loading counts as much.": [1, 5, 4],
     }
     expect(call(answer, loadings, 3), [2, 3, 1], "the row positions", slips)
+    expect(call(answer, loadings, 1), [2], "the list of one position")
 
 
 @self_check("nyt.components_needed")
@@ -120,6 +122,8 @@ def components_needed(answer: Answer) -> None:
     expect(call(answer, variances, 0.8), 3, "the count", slips)
     slips = {"Reaching the fraction exactly is enough: use ≥, not >.": 3}
     expect(call(answer, variances, 0.75), 2, "the count", slips)
+    for fraction, count in [(0.3, 1), (0.99, 5)]:
+        expect(call(answer, variances, fraction), count, f"the count for a fraction of {fraction}")
 
 
 @self_check("nyt.shuffle_words")

@@ -1,5 +1,7 @@
 """Checks for the assignment on eigenvectors, power iteration and reconstruction."""
 
+import tracemalloc
+
 import numpy as np
 
 from mlcourse.classroom.probing import Answer, call, close, expect, numbers, pair, require
@@ -9,6 +11,7 @@ A = np.array([[7.0, 2.0, 0.0], [2.0, 6.0, 2.0], [0.0, 2.0, 5.0]])
 S = np.array([[4.0, 1.0, 0.0], [1.0, 3.0, 1.0], [0.0, 1.0, 1.0]])
 MEAN = np.array([10.0, 20.0, 30.0, 40.0])
 LOADINGS = np.array([[1.0, 4.0], [2.0, 2.0], [2.0, -2.0], [4.0, -1.0]]) / 5
+ON_A_LINE = MEAN + np.outer([5, -10], LOADINGS[:, 0])
 
 
 @self_check("pca.eigenvalues")
@@ -34,7 +37,9 @@ def eigenvectors(answer: object) -> None:
     turned = _turned(E)
     require(not turned.any() or _turned(E.T).any(), "Your eigenvectors are in rows. Use columns.")
     require(not turned.any(), f"A times column {turned.argmax() + 1} is no multiple of it.")
-    require(np.allclose(lengths, 1, atol=2e-3), "Divide each column by its length.")
+    require(
+        np.allclose(lengths, 1, atol=2e-3), "Divide each column by its length, to three decimals."
+    )
     require(
         np.all(np.diff(np.diag(E.T @ A @ E)) < -1),
         "Give one column for each eigenvalue, that of the largest first.",
@@ -42,8 +47,8 @@ def eigenvectors(answer: object) -> None:
 
 
 def _turned(E: np.ndarray) -> np.ndarray:
-    """Tell which columns A turns off their own line, allowing for three-digit decimals."""
-    return np.linalg.norm(np.cross(E.T, (A @ E).T), axis=1) > 0.02 * (E**2).sum(axis=0)
+    """Tell which columns A turns off their own line, allowing for short decimals."""
+    return np.linalg.norm(np.cross(E.T, (A @ E).T), axis=1) > 0.05 * (E**2).sum(axis=0)
 
 
 @self_check("pca.within_covariance")
@@ -64,7 +69,11 @@ def within_covariance(answer: Answer) -> None:
             [0.9166667, 4.833333],
         ],
     }
-    expect(call(answer, X, np.array([0, 1, 0, 1, 0, 1, 0])), expected, "the covariance", slips)
+    groups = np.array([0, 1, 0, 1, 0, 1, 0])
+    expect(call(answer, X, groups), expected, "the covariance", slips)
+    expect(
+        call(answer, np.c_[X, groups], groups), np.pad(expected, (0, 1)), "that of three columns"
+    )
     three_groups = call(answer, X, np.array([5, 2, 5, 2, 9, 9, 5]))
     expect(
         three_groups,
@@ -99,11 +108,27 @@ def power_method(answer: Answer) -> None:
         "The value belongs to the vector before the last. Compute it at the end.": 4.581652,
     }
     expect(value, 4.657279, "the value", value_slips)
-    _, vector = pair(call(answer, lambda v: 1e6 * S @ v, start, 80), "the value, then the vector")
+    for p, steps in [(3, 300), (2000, 2)]:
+        _long_run(answer, np.linspace(1e6, 3e6, p), steps)
+
+
+def _long_run(answer: Answer, diagonal: np.ndarray, steps: int) -> None:
+    products = []
+
+    def multiply(v: np.ndarray) -> np.ndarray:
+        products.append(None)
+        require(np.shape(v) == diagonal.shape, "Give `multiply` one vector, of shape (p,).")
+        require(
+            len(products) < 2000, "So many products would rebuild the matrix. A step needs one."
+        )
+        return diagonal * np.asarray(v)
+
+    result = call(answer, multiply, np.ones(len(diagonal)), steps)
     require(
-        close(np.linalg.norm(vector), 1),
+        close(np.linalg.norm(pair(result, "the value, then the vector")[1]), 1),
         "A long run overflows. Rescale the vector at every step, not only at the end.",
     )
+    require(len(products) >= steps, "Take exactly `steps` steps, even if v has settled.")
 
 
 @self_check("pca.deflate")
@@ -119,6 +144,18 @@ def deflate(answer: Answer) -> None:
         "Nothing has been removed.": [11.0, 8.0],
     }
     expect(call(deflated, np.array([1.0, 3.0])), [-1.0, 2.0], "the deflated product", slips)
+    twice = call(answer, deflated, 1.0, np.array([-1.0, 2.0]) / np.sqrt(5))
+    expect(call(twice, np.array([1.0, 3.0])), [0, 0], "the product after a second deflation")
+
+    p = 1500
+    tracemalloc.stop()
+    tracemalloc.start()
+    try:
+        call(call(answer, lambda v: 2 * v, 2.0, np.ones(p) / p**0.5), np.ones(p))
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    require(peak < p * p, "You form a p × p matrix. Work out φᵀv first: it is a single number.")
 
 
 @self_check("pca.reconstruct")
@@ -151,6 +188,7 @@ def reconstruct(answer: Answer) -> None:
     }
     expect(got[0], expected[0], "the first row", slips)
     expect(got, expected, "the reconstruction")
+    expect(call(answer, ON_A_LINE, MEAN, LOADINGS[:, :1]), ON_A_LINE, "that from one component")
 
 
 @self_check("pca.fill_in")
@@ -167,3 +205,5 @@ def fill_in(answer: Answer) -> None:
     }
     expect(got[1], expected, "the missing entry", slips)
     require(close(np.delete(got, 1), np.delete(x, 1)), "Keep the measured entries as they were.")
+    gaps = np.where([True, False, True, False], np.nan, ON_A_LINE[0])
+    expect(call(answer, gaps, MEAN, LOADINGS[:, :1]), ON_A_LINE[0], "a row with two gaps")
