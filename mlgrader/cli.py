@@ -38,6 +38,7 @@ def _parser() -> argparse.ArgumentParser:
         return subparser
 
     source = "the assignment in assignments/source/NAME/NAME.ipynb"
+    add: Callable[..., argparse.Action]
     add = command(_release, "release", "run an assignment, and write its page").add_argument
     add("name", metavar="NAME", help=source)
 
@@ -49,7 +50,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--memory", metavar="GB", type=positive, default=2, help="memory for a submission (2)")
     add("--no-sandbox", action="store_true", help="run students' code with all your own rights")
 
-    def folder_command(run: object, name: str, summary: str) -> Callable[..., object]:
+    def folder_command(run: object, name: str, summary: str) -> Callable[..., argparse.Action]:
         add = command(run, name, summary).add_argument
         add("out", metavar="DIR", type=Path, help="the --out folder of `mlcourse grade`")
         return add

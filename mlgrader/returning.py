@@ -26,7 +26,8 @@ ABSENT = "No mark, a row with no submission"
 GROUPS = "Check, the file has another name. If it is a group's, give its other members this mark"
 REPLACED = "Check, the sheet had another mark"
 TIMED_OUT = "Check, marked with a test that ran out of time"
-LISTS = (AWAITING, UNGRADED, UNMATCHED, TWICE, EXCUSED, ABSENT, GROUPS, REPLACED, TIMED_OUT)
+DRAFT = "Check, a draft that was never submitted"
+LISTS = (AWAITING, UNGRADED, UNMATCHED, TWICE, EXCUSED, ABSENT, GROUPS, REPLACED, TIMED_OUT, DRAFT)
 NOT_TO_MARK = ("EX", "N/A")
 
 
@@ -36,7 +37,7 @@ def return_marks(
     """Write ``return/grades.csv`` and ``return/feedback.zip``, and list who is not in them."""
     file, points = SheetFile(path), sum(folder.points.values())
     sheet = read_sheet(file.table, column, folder.assignment, points)
-    most = read_number(sheet.most) or points
+    most = sheet.most or points
     if most != points and not scale:
         raise ClassroomError(
             f"{sheet.header[sheet.column]!r} is out of {most:g} in the sheet, but the marks are "
@@ -65,7 +66,7 @@ def return_marks(
                 members = f": {', '.join(map(str, rows))}" if rows[1:] else ""
                 lists[reason].append(record.student + members)
             else:
-                score = sum(result.score or 0 for result in results) * most / points
+                score = file.write_number(sum(r.score or 0 for r in results) * most / points)
                 for row in rows:
                     for heading, line in _fill(row, score, record, senders[record.key], sheet):
                         lists[heading].append(line)
@@ -102,10 +103,10 @@ def _why_left_out(
 
 
 def _fill(
-    row: Row, score: float, record: Record, sender: Sender, sheet: Sheet
+    row: Row, new: str, record: Record, sender: Sender, sheet: Sheet
 ) -> list[tuple[str, str]]:
     """Put a mark in a row, and return what the instructor should check."""
-    old, new = row.cells[sheet.column].strip(), sheet.write_number(score)
+    old = row.cells[sheet.column].strip()
     row.cells[sheet.column] = new
     doubts = []
     if old and read_number(old) != read_number(new):
@@ -115,6 +116,8 @@ def _fill(
         doubts.append((GROUPS, f"{record.student}: {new} went to {row}"))
     if record.timed_out:
         doubts.append((TIMED_OUT, f"{row}: {new}"))
+    if any(cell.startswith("Draft (not submitted)") for cell in row.cells):
+        doubts.append((DRAFT, f"{row}: {new}"))
     return doubts
 
 

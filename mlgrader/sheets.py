@@ -5,13 +5,16 @@ import csv
 import io
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
+from statistics import mode
 
 from mlgrader.archive import MB
 from mlgrader.errors import ClassroomError
 
 MAX_SHEET = 100 * MB
 NUMBER = re.compile(r"\d+([.,]\d+)?")
+DECIMAL = re.compile(r"\d+([.,])\d\d?$")
 PARTICIPANT = re.compile(r"[^\d@]*[^\d@.,](\d+)")  # "Participant 12", in the grader's language
 CANVAS_TITLE = re.compile(r"(.*) \(\d+\)")
 WHICH_SHEET = "Give the CSV from Canvas's Grades > Export, or Moodle's Download grading worksheet."
@@ -33,20 +36,13 @@ class Row:
 
 @dataclass(frozen=True)
 class Sheet:
-    """`column` holds the marks, and `most` is the maximum as the sheet writes it, or ""."""
+    """`column` holds the marks, and `most` is their maximum, if the sheet gives it."""
 
     system: str
     header: list[str]
     rows: list[Row]
     column: int
-    most: str
-
-    def write_number(self, number: float) -> str:
-        """With a decimal comma, if the sheet's own numbers have one."""
-        seen = [self.most, *(row.cells[self.column] for row in self.rows)]
-        text = f"{round(number, 2):g}"
-        has_comma = any("," in cell for cell in seen if NUMBER.fullmatch(cell))
-        return text.replace(".", ",") if has_comma else text
+    most: float | None
 
 
 class SheetFile:
@@ -65,6 +61,12 @@ class SheetFile:
         tables = {d: list(csv.reader(io.StringIO(text, newline=""), delimiter=d)) for d in ",;\t"}
         self._delimiter = max(tables, key=lambda d: len(next(filter(any, tables[d]), [])))
         self.table = tables[self._delimiter]
+        # The sheet's own numbers show its decimal sign. Failing that, semicolons imply commas.
+        signs = [number[1] for row in self.table for number in map(DECIMAL.match, row) if number]
+        self._point = mode([*signs, "," if self._delimiter == ";" else "."])
+
+    def write_number(self, number: float) -> str:
+        return f"{round(number, 2):g}".replace(".", self._point)
 
     def to_bytes(self) -> bytes:
         text = io.StringIO()
@@ -84,9 +86,9 @@ def read_sheet(table: Table, title: str | None, assignment: str, points: float) 
             )
         row += [""] * (len(header) - len(row))
     header = [cell.strip() for cell in header]
-    if "ID" in header[1:3] and "Section" in header:
+    if _titled("ID", dict(enumerate(header[1:3]))) and _titled("Section", dict(enumerate(header))):
         return _canvas(header, body, title, assignment, points)
-    if body and len(header) > 2 and all(PARTICIPANT.fullmatch(row[0].strip()) for row in body):
+    if header[2:] and 2 * sum(bool(_participant(row)) for row in body) > len(body):
         return _moodle(header, body, title)
     raise ClassroomError(f"that is not a sheet of students from Canvas or Moodle. {WHICH_SHEET}")
 
@@ -96,41 +98,54 @@ def read_number(text: str) -> float | None:
 
 
 def _canvas(header: list[str], body: Table, title: str | None, name: str, points: float) -> Sheet:
-    """The header is in English in every language. Rows without an ID are about the columns."""
-    ids = header.index("ID")
-    rows = [Row(row[ids].strip(), ", ".join(row[:ids]), row) for row in body if row[ids].strip()]
-    possible = next((row for row in body if "Points Possible" in row[0]), [""] * len(header))
-    found = {place: CANVAS_TITLE.fullmatch(cell) for place, cell in enumerate(header)}
-    titles = {place: match[1] for place, match in found.items() if match}
+    """The header is in English in every language. The first rows are about the columns."""
+    titles = dict(enumerate(header))
+    ids, section = _titled("ID", titles)[0], _titled("Section", titles)[0]
+    about = list(takewhile(lambda row: not row[ids].strip(), body))
+    possible = about[-1] if about else [""] * len(header)
+    rows = [
+        Row(row[ids].strip().removesuffix(".0") or "no ID", ", ".join(row[:ids]), row)
+        for row in body[len(about) :]
+    ]
+    titles = {place: text for place, text in titles.items() if place > section}
+    found = {place: CANVAS_TITLE.fullmatch(text) for place, text in titles.items()}
+    assignments = {place: match[1] for place, match in found.items() if match}
+    named = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE)
     if title is not None:
-        chosen = _titled(title, dict(enumerate(header))) or _titled(title, titles)
-    elif len(chosen := list(titles)) > 1:
-        named = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE)
-        chosen = [place for place in titles if named.search(titles[place])]
+        chosen = _titled(title, titles) or _titled(title, assignments)
+    elif len(chosen := list(assignments)) != 1:
+        chosen = [place for place, text in (assignments or titles).items() if named.search(text)]
         chosen = [place for place in chosen if read_number(possible[place]) in (points, None)]
-    if len(chosen) != 1 or chosen[0] <= header.index("Section"):
-        raise _which_column(title, [header[place] for place in titles])
-    return Sheet("canvas", header, rows, chosen[0], possible[chosen[0]].strip())
+    if len(chosen) != 1:
+        raise _which_column(title, [header[place] for place in assignments or titles])
+    return Sheet("canvas", header, rows, chosen[0], read_number(possible[chosen[0]]))
 
 
 def _moodle(header: list[str], body: Table, title: str | None) -> Sheet:
     """The titles may be in any language, but the marks always stand just before the maximum."""
-    columns = [{cell.strip() for cell in column} for column in zip(*body, strict=False)]
+    if "Scale" in header:
+        raise ClassroomError("the assignment is graded on a scale. In Moodle, change it to points.")
+    students = list(filter(_participant, body))
+    columns = [{row[place].strip() for row in students} for place in range(len(header))]
     maxima = {
-        place - 1: most
+        place - 1: read_number(most)
         for place, (most, *others) in enumerate(columns)
         if place > 1 and not others and read_number(most)
-        if all(read_number(cell) is not None for cell in columns[place - 1] - {"", "-"})
     }
-    chosen = list(maxima)[-1:] if title is None else _titled(title, dict(enumerate(header)))
-    if len(chosen) != 1 or not chosen[0]:
-        raise _which_column(title, header)
-    if maxima and chosen[0] != max(maxima):
-        raise ClassroomError(
-            f"this sheet's marks go in {header[max(maxima)]!r}. Leave out --column."
-        )
-    rows = [Row(PARTICIPANT.findall(row[0])[0], row[1], row) for row in body]
-    return Sheet("moodle", header, rows, chosen[0], maxima.get(chosen[0], ""))
+    titles = dict(enumerate(header[1:], start=1))
+    numeric = [p for p in maxima if all(map(NUMBER.fullmatch, columns[p] - {"", "-"}))]
+    usual = _titled("Grade", titles) or numeric[-1:]
+    chosen = usual if title is None else _titled(title, titles)
+    if len(chosen) != 1:
+        raise _which_column(title, [titles[place] for place in usual or titles])
+    if usual and chosen != usual:
+        raise ClassroomError(f"Moodle reads marks from {titles[usual[0]]!r}. Leave out --column.")
+    rows = [Row(_participant(row) or "no ID", row[1], row) for row in body]
+    return Sheet("moodle", header, rows, chosen[0], maxima.get(chosen[0]))
+
+
+def _participant(row: list[str]) -> str:
+    return match[1] if (match := PARTICIPANT.fullmatch(row[0].strip())) else ""
 
 
 def _titled(title: str, titles: dict[int, str]) -> list[int]:

@@ -31,7 +31,7 @@ def page(
         answers, marks = scripts.record(script).answers, scripts.marks(script)
         for name in scripts.paper:
             if share is None or (script, name) in share:
-                entry = {"script": script, "auto": answers[name]["auto"]}
+                entry: dict[str, Any] = {"script": script, "auto": answers[name]["auto"]}
                 entry |= {"basis": answers[name]["basis"], "mark": asdict(marks[name])}
                 entries[name].append(entry | {"givenTo": given.get((script, name), "")})
                 paths += [f"answer/{script}/{name}", f"files/{script}", f"notebook/{script}"]

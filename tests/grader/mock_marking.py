@@ -13,7 +13,7 @@ from nbformat.v4 import new_markdown_cell
 from mlgrader.assignment import load_assignment
 from mlgrader.cli import main
 from mlgrader.marks import Mark, save_mark
-from mlgrader.records import read_folder
+from mlgrader.records import Record, read_folder
 from tests.grader.mock_class import attempt, cell, run_grade, source_notebook, write_course
 
 WORKING = r"""=== BEGIN SOLUTION ===
@@ -44,7 +44,7 @@ def graded_class(root, answers, other_files=None):
 def give(out, student, comment="", ticks=None, **scores):
     """Store marks as the instructor's page would."""
     folder = read_folder(out)
-    record = next(record for record in folder.records() if record.student == student)
+    record = folder.record(Record(student).key)
     for question, score in scores.items():
         basis = record.answers[question]["basis"]
         save_mark(folder, record.key, question, Mark(score, comment, ticks or {}, basis, at=1))

@@ -72,6 +72,24 @@ def test_only_the_mark_changes_in_a_sheet_however_it_was_saved(hand_back, saved)
     assert sheet == saved(CANVAS.replace("1.00,,5.00", "1.00,10.5,5.00"))
 
 
+@pytest.mark.parametrize(
+    ("file", "sheet", "mark"),
+    [
+        ("a_11_91_a.ipynb", "Student;ID;Section;hw1\nAnn;11;A;{}\nBo;;A;\n", "10,5"),
+        ("a_11_91_a.ipynb", "LastName,FirstName,id,Section,A (1)\nA,A,11,A,{}\nB,B,,A,\n", "10.5"),
+        (
+            "A_11_assignsubmission_file/a.ipynb",
+            "Identifier,Name,Grade\nParticipant 11,A,{}\nParticipant 12,B,\nTotal,,\n",
+            "10.5",
+        ),
+    ],
+)
+def test_a_sheet_that_was_cut_down_or_added_to_is_filled(hand_back, file, sheet, mark):
+    filled, _, printed = hand_back({file: 1.5}, sheet.format(""))
+    assert filled.decode() == sheet.format(mark)
+    assert "(no ID)" in listed(printed, "no submission")
+
+
 def test_everyone_without_a_mark_is_listed(hand_back, tmp_path):
     rows = [f"{name},{number},,,A,,{old}," for name, number, old in [
         ("Cy", 103, ""), ("Di", 104, "EX"), ("Ed", 105, "2"), ("Flo", 106, "9"), ("Gus", 107, ""),
@@ -108,6 +126,12 @@ def test_a_moodle_sheet_is_filled_in_its_own_language(hand_back, tmp_path):
     _, feedback, _ = hand_back({"Ann Lee_11_assignsubmission_file/hw1.ipynb": 1.5}, GERMAN)
     assert [row[4] for row in read_csv(tmp_path / "return/grades.csv")[1:]] == ["10,5", "3,00"]
     assert list(feedback) == ["Ann Neu_11_assignsubmission_file/hw1-feedback.html"]
+
+
+def test_a_moodle_draft_is_pointed_out(hand_back):
+    sheet = "Identifier,Name,Status,Grade\nParticipant 11,A,Draft (not submitted),\n"
+    printed = hand_back({"A_11_assignsubmission_file/hw1.ipynb": 1}, sheet)[2]
+    assert "A (11): 10" in listed(printed, "draft")
 
 
 def test_another_maximum_is_refused_unless_the_marks_are_scaled(hand_back):
