@@ -25,3 +25,22 @@ def arrests():
 def launches():
     table = ml.datasets.load_orings()
     return table[["temperature"]], table["damaged"]
+
+
+# Each stepper that can be worked by hand, and the names of its handles.
+DRAGGABLE = {
+    "kmeans": (
+        lambda: ml.widgets.kmeans_stepper(ml.datasets.make_shape("blobs", 100)[0], 4),
+        ["Starting centroid"],
+    ),
+    "newton": (lambda: ml.widgets.newton_stepper(QUARTIC, 47), ["Start"]),
+    "logistic": (lambda: ml.widgets.logistic_stepper(*launches()), ["Start", "Point"]),
+    "race": (lambda: ml.widgets.race_stepper(*launches()), ["Start"]),
+    "eigen": (lambda: ml.widgets.eigen_stepper([[5, 2], [2, 5]]), ["x", "Column"]),
+    "power": (lambda: ml.widgets.power_stepper([[5, 2], [2, 5]], [1, 0]), ["Start", "Column"]),
+    "projection": (lambda: ml.widgets.projection_stepper(blobs()[:12]), ["The line", "Point"]),
+    "dbscan": (
+        lambda: ml.widgets.dbscan_stepper(ml.datasets.make_shape("blobs", 100)[0], 0.5, 4),
+        [],
+    ),
+}

@@ -3,8 +3,14 @@
 import json
 from contextlib import contextmanager
 
+import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
 from mlcourse.widgets import embed
 from mlcourse.widgets.session import answer
+from scripts.refresh import METADATA
+from tests.building import small_book
+from tests.hands_on.sample import shown
 
 # What the site's loader offers. While `gate` is a promise, no answer comes.
 HOOK = """
@@ -34,6 +40,13 @@ def write_page(path, *steppers, around="{}"):
     outputs = "".join(stepper._repr_mimebundle_()["text/html"] for stepper in steppers)
     path.write_text(embed.page_html("Steppers", around.format(outputs)), encoding="utf-8")
     return path
+
+
+def lay_out_book(folder, steppers):
+    """Lay out a book whose page `book/steppers.html` holds these steppers."""
+    cells = [new_code_cell("stepper", outputs=[shown(stepper)]) for stepper in steppers]
+    notebook = new_notebook(cells=[new_markdown_cell("# Steppers"), *cells], metadata=METADATA)
+    return small_book(folder, {"front.md": "# Front", "steppers.ipynb": nbformat.writes(notebook)})
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import mlcourse as ml
-from tests.widgets.examples import QUARTIC, launches
+from tests.widgets.examples import DRAGGABLE
 from tests.widgets.hands import (
     PHONE,
     caption,
@@ -20,28 +20,12 @@ from tests.widgets.hands import (
 )
 
 
-def blobs():
-    return ml.datasets.make_shape("blobs", 100)[0]
-
-
-STEPPERS = {
-    "kmeans": (lambda: ml.widgets.kmeans_stepper(blobs(), 4), ["Starting centroid"]),
-    "newton": (lambda: ml.widgets.newton_stepper(QUARTIC, 47), ["Start"]),
-    "logistic": (lambda: ml.widgets.logistic_stepper(*launches()), ["Start", "Point"]),
-    "race": (lambda: ml.widgets.race_stepper(*launches()), ["Start"]),
-    "eigen": (lambda: ml.widgets.eigen_stepper([[5, 2], [2, 5]]), ["x", "Column"]),
-    "power": (lambda: ml.widgets.power_stepper([[5, 2], [2, 5]], [1, 0]), ["Start", "Column"]),
-    "projection": (lambda: ml.widgets.projection_stepper(blobs()[:12]), ["The line", "Point"]),
-    "dbscan": (lambda: ml.widgets.dbscan_stepper(blobs(), 0.5, 4), []),
-}
-
-
 @pytest.fixture(scope="module")
 def pages(tmp_path_factory):
     folder = tmp_path_factory.mktemp("hands")
     return {
         name: write_page(folder / f"{name}.html", make()).as_uri()
-        for name, (make, _) in STEPPERS.items()
+        for name, (make, _) in DRAGGABLE.items()
     }
 
 
@@ -53,12 +37,12 @@ def hold_answers(page):
     page.evaluate("void (window.gate = new Promise((open) => (window.release = open)))")
 
 
-@pytest.mark.parametrize("name", [name for name, (_, handles) in STEPPERS.items() if handles])
+@pytest.mark.parametrize("name", [name for name, (_, handles) in DRAGGABLE.items() if handles])
 def test_every_handle_moves_by_mouse_touch_and_keys_and_reset_undoes_it(browser, pages, name):
     for options, ways in [({}, ["mouse", "keys"]), (PHONE, ["touch"])]:
         with opened(browser, pages[name], **options) as page:
             book = caption(page), picture(page)
-            for label, how in [(label, how) for label in STEPPERS[name][1] for how in ways]:
+            for label, how in [(label, how) for label in DRAGGABLE[name][1] for how in ways]:
                 drag(page, handle(page, label), (25, -35), how)
                 assert page.evaluate("asked.at(-1).move.name") == label
                 assert caption(page) != book[0] and picture(page) != book[1], (label, how)
@@ -204,7 +188,7 @@ def test_full_screen_fills_a_projector_with_large_type(browser, pages):
 def test_a_handle_stays_under_the_pointer_on_a_scaled_slide(browser, tmp_path):
     slide = '<div class="mlcourse-stage" style="width: 1700px; height: 820px; scale: 0.5; '
     slide += 'transform-origin: 0 0">{}</div>'
-    path = write_page(tmp_path / "slide.html", STEPPERS["logistic"][0](), around=slide)
+    path = write_page(tmp_path / "slide.html", DRAGGABLE["logistic"][0](), around=slide)
     with opened(browser, path.as_uri()) as page:
         knob = handle(page, "Start")
         x, y = centre(knob)

@@ -9,8 +9,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 import mlcourse as ml
+from mlcourse.widgets.encoding import axes_at
 from mlcourse.widgets.scenes.formula import formula_of, function_of
-from tests.widgets.examples import BOWL, QUARTIC, arrests, blobs, launches
+from tests.widgets.examples import BOWL, DRAGGABLE, QUARTIC, arrests, blobs, launches
 from tests.widgets.hands import move
 
 
@@ -224,3 +225,26 @@ def test_a_formula_read_from_a_function_gives_the_same_numbers(f):
 )
 def test_a_function_that_branches_or_leaves_numpy_has_no_formula(f):
     assert formula_of(f) is None
+
+
+@pytest.mark.parametrize("name", DRAGGABLE)
+@pytest.mark.filterwarnings("error")
+def test_any_moves_within_the_plots_give_a_run_that_can_be_moved_again(name):
+    rng, session = np.random.default_rng(0), DRAGGABLE[name][0]().session
+    state = session.first
+    for _ in range(40):
+        scene = session.scene(state)
+        parts = [(p, part) for p in scene.panels for part in (*p.handles, *p.tools)]
+        panel, part = parts[rng.integers(len(parts))]
+        step = int(rng.integers(len(scene.captions)))
+        window = np.array([[axis.low, axis.high] for axis in axes_at(panel, step)])
+        shares = np.clip(rng.uniform(-0.2, 1.2, (3, 2)), 0, 1)  # often on an edge
+        path = window[:, 0] + shares * np.diff(window).T
+        gesture = {"name": part.name, "item": 0, "path": path, "step": step, "window": window}
+        if getattr(part, "xy", None) is None or len(part.xy):
+            reply = session.answer(state, gesture | {"moving": rng.random() < 0.5})
+            assert "error" not in reply, reply["error"]
+            state = json.loads(json.dumps(reply, allow_nan=False))["state"]
+        control, choice = [*session.choices.items()][rng.integers(len(session.choices))]
+        if rng.random() < 0.2:
+            state = session.choose(state, control, str(rng.choice(choice.labels)))

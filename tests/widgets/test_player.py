@@ -1,30 +1,22 @@
 """The player in Chromium: on a saved page, and on every page of the built site."""
 
-import json
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 from threading import Thread
 
+import nbformat
 import pandas as pd
 import pytest
 
 import mlcourse as ml
+from scripts.contents import ROOT, pages
 from tests.widgets.hands import caption, opened, picture, press, write_page
 
-ROOT = Path(__file__).parents[2]
-STEPPER_COUNTS = {
-    path.relative_to(ROOT).with_suffix(".html").as_posix(): count
-    for path in sorted(ROOT.glob("book/**/*.ipynb"))
-    if ".ipynb_checkpoints" not in path.parts
-    and (
-        count := sum(
-            "<Stepper" in "".join(output.get("data", {}).get("text/plain", ""))
-            for cell in json.loads(path.read_text(encoding="utf-8"))["cells"]
-            for output in cell.get("outputs", [])
-        )
-    )
-}
+PAGES = [
+    f"{page}.html"
+    for page in pages()
+    if (path := ROOT / f"{page}.ipynb").exists() and "<Stepper" in path.read_text(encoding="utf-8")
+]
 
 
 @pytest.fixture
@@ -202,11 +194,13 @@ def test_a_run_that_is_refused_shows_why(visit, tmp_path):
     assert "distinct rows" in page.get_by_role("alert").text_content()
 
 
-@pytest.mark.parametrize(("name", "count"), STEPPER_COUNTS.items())
-def test_every_stepper_on_the_site_answers_to_touch_keys_and_controls(visit, site, name, count):
+@pytest.mark.parametrize("name", PAGES)
+def test_every_stepper_on_the_site_answers_to_touch_keys_and_controls(visit, site, name):
     page = visit(site / name, viewport={"width": 360, "height": 740}, has_touch=True)
+    cells = nbformat.read((ROOT / name).with_suffix(".ipynb"), as_version=4).cells
+    shown = [cell for cell in cells if "<Stepper" in str(cell.get("outputs"))]
     roots = page.locator(".mlcourse-stepper").all()
-    assert len(roots) == count
+    assert len(roots) == sum("attempt(" not in cell.source for cell in shown)  # those await Run
     for root in roots:
         start = picture(root), caption(root)
         assert root.locator("input[type=range]").first.get_attribute("aria-label") == "Step"
