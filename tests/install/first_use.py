@@ -11,6 +11,7 @@ import mlcourse as ml
 
 warnings.simplefilter("error", UserWarning)
 warnings.simplefilter("error", FutureWarning)
+warnings.simplefilter("ignore", DeprecationWarning)  # between libraries, and hidden from a reader
 warnings.filterwarnings("error", module="mlcourse")
 
 HEAVY = {"matplotlib", "ipywidgets", "sklearn"}
