@@ -117,16 +117,15 @@ CHOOSE = """async ([name, option]) => {
     return (performance.now() - start) / 1000;
 }"""
 
-# Seconds from a move of the pointer until the frame with Python's new run has been painted.
+# Seconds from a move of the pointer until Python's new run is on the page and laid out.
 WATCH = """(root) => {
     window.times = [];
     let start;
     root.addEventListener("pointermove", () => (start = performance.now()), true);
     new MutationObserver(() => {
-        const began = start;
+        document.body.getBoundingClientRect();
+        if (start) times.push(performance.now() - start);
         start = undefined;
-        const record = () => times.push(performance.now() - began);
-        if (began) requestAnimationFrame(() => setTimeout(record));
     }).observe(root.querySelector(".mls-canvas"), { subtree: true, attributes: true });
 }"""
 

@@ -34,7 +34,7 @@ def _outcomes(X: Data, y: Data, positive: Hashable | None, l2: float) -> Outcome
 def odds_stepper(X: Data, y: Data, *, positive: Hashable | None = None, l2: float = 0.0) -> Stepper:
     """Walk along a predictor in equal strides, watching the log odds, odds and probability.
 
-    The arguments are those of `fit_logistic`. Two sliders, which start at the fit, set the
+    The arguments are as in `fit_logistic`. Two sliders, which start at the fit, set the
     intercept and the slope. The walk follows the first column, with any others at their means.
 
     Examples
@@ -64,7 +64,7 @@ def likelihood_stepper(
 ) -> Stepper:
     """Sweep the slope past its fitted value, watching each row's cost and their sum.
 
-    The arguments are those of `fit_logistic`. Several columns are first combined into one, the
+    The arguments are as in `fit_logistic`. Several columns are first combined into one, the
     fit's linear predictor. A step's `x` holds the log odds at the mean, and the slope.
 
     Examples
@@ -128,7 +128,7 @@ def newton_stepper(objective: Objective, x0: Any, *, other_starts: Sequence[Any]
 def logistic_stepper(
     X: Data, y: Data, *, positive: Hashable | None = None, l2: float = 0.0
 ) -> Stepper:
-    """Step through the fit of a logistic regression. The arguments are those of `fit_logistic`.
+    """Step through the fit of a logistic regression. The arguments are as in `fit_logistic`.
 
     One predictor is drawn as a path on the loss contours, beside the fitted curve; the start
     can be dragged, and up to 40 rows can be moved and flipped, with a slider for the penalty.
@@ -153,7 +153,7 @@ def logistic_stepper(
 
 
 def race_stepper(X: Data, y: Data, *, positive: Hashable | None = None, l2: float = 0.0) -> Stepper:
-    """Race five optimisers to the minimum of a log loss. The arguments are those of `fit_logistic`.
+    """Race five optimisers to the minimum of a log loss. The arguments are as in `fit_logistic`.
 
     The methods work on inputs that are standardised, only centred, or raw. They start from the
     same poor guess and are drawn on the same map, whose axes are standardised coefficients. With
@@ -181,7 +181,7 @@ def sampling_stepper(
 ) -> Stepper:
     """Take a fit as the truth, draw sample after sample from it, and refit each.
 
-    X has one column, and the other arguments are those of `fit_logistic`. There are 40 samples, or
+    X has one column, and the other arguments are as in `fit_logistic`. There are 40 samples, or
     400 for a table of up to 100 rows. Up to 2,000 rows, a control repeats the rows 4 or 16 times.
     A step holds a sample's `slope` and `se`, which are NaN if its classes are separated.
 
@@ -210,7 +210,7 @@ def sampling_stepper(
 def threshold_stepper(y: Data, probability: Data, *, positive: Hashable | None = None) -> Stepper:
     """Lower the threshold from flagging no row to flagging them all.
 
-    The arguments are those of `calibration`. Give it rows that the fit has not seen.
+    The arguments are as in `calibration`. Give it rows that the fit has not seen.
 
     Examples
     --------
@@ -232,7 +232,7 @@ def threshold_stepper(y: Data, probability: Data, *, positive: Hashable | None =
 def multinomial_stepper(X: Data, y: Data, *, l2: float = 0.0) -> Stepper:
     """Step through the fit of a softmax regression, with up to 20 classes.
 
-    The arguments are those of `fit_multinomial`. A control adds a penalty. Regions are drawn for
+    The arguments are as in `fit_multinomial`. A control adds a penalty. Regions are drawn for
     one or two terms. With two, the slopes are drawn as well, and another control takes any of the
     first three classes as the baseline.
 

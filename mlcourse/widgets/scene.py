@@ -52,6 +52,7 @@ def equal_axes(xy: ArrayLike, labels: Sequence[object], aspect: float = 0.8) -> 
     xy = np.asarray(xy, dtype=float)
     (x, y), (across, up) = (xy.min(axis=0) + xy.max(axis=0)) / 2, np.ptp(xy, axis=0)
     half = 0.56 * (max(across, up / aspect) or max(abs(x), abs(y)) or 1)
+    half = max(half, 1e-13 * max(abs(x), abs(y)))  # or rounding would leave an axis no length
     return (
         Axis(str(labels[0]), x - half, x + half),
         Axis(str(labels[1]), y - half * aspect, y + half * aspect),

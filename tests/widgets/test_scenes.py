@@ -50,6 +50,11 @@ def test_marks_are_placed_on_linear_and_log_axes():
     assert up == ["1", "10", "100", "1,000", "10,000"]
 
 
+def test_a_tiny_spread_beside_a_large_constant_still_gets_axes():
+    panel = ml.widgets.kmeans_stepper([[0, 1e9], [1.5e-24, 1e9]], 2).scene.panels[0]
+    assert panel.y.low < 1e9 < panel.y.high
+
+
 def test_a_frame_that_changes_little_is_stored_as_its_changes():
     pool = Pool()
     positions = pool.refer(list, Frames([[0] * 99, [0] * 98 + [7], [0] * 98 + [7]]))
