@@ -9,6 +9,9 @@ import argparse
 import shutil
 import subprocess
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import yaml
@@ -18,6 +21,7 @@ from playwright.sync_api import Page
 from scripts.chromium import CHROMIUM, MISSING, chromium, settle, unfold
 from scripts.contents import DECKS, ROOT, pages
 from scripts.decks import minutes, open_deck, slide_faults
+from scripts.serve import HOST, listen
 
 FOLDER = ROOT / "_build/preview"
 SITE = FOLDER / "_build/html"
@@ -53,6 +57,17 @@ def build(names: list[str]) -> bool:
     return not result.stderr
 
 
+@contextmanager
+def served() -> Iterator[str]:
+    """Yield the preview's address. From the disk, a stepper would hide some of its controls."""
+    with listen(SITE, 0) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://{HOST}:{server.server_port}/"
+        finally:
+            server.shutdown()
+
+
 def contact_sheets(pictures: list[Path], folder: Path) -> None:
     width, height = (side + GAP for side in THUMBNAIL)
     for sheet_number, start in enumerate(range(0, len(pictures), ACROSS * DOWN), 1):
@@ -63,21 +78,21 @@ def contact_sheets(pictures: list[Path], folder: Path) -> None:
         sheet.save(folder / f"sheet-{sheet_number}.png")
 
 
-def photograph_deck(page: Page, name: str, folder: Path) -> list[str]:
-    open_deck(page, (SITE / f"slides/{name}.html").as_uri())
+def photograph_deck(page: Page, url: str, folder: Path) -> list[str]:
+    open_deck(page, url)
     faults, pictures = [], []
     for number, found in enumerate(slide_faults(page), 1):
         faults += found
         pictures.append(folder / f"{number:02}.jpg")
         page.screenshot(path=pictures[-1], quality=90)
     contact_sheets(pictures, folder)
-    print(f"{name}: {len(pictures)} slides, {minutes(page):g} minutes")
+    print(f"{folder.name}: {len(pictures)} slides, {minutes(page):g} minutes")
     return faults
 
 
-def photograph_page(page: Page, name: str, folder: Path, width: int) -> None:
+def photograph_page(page: Page, url: str, folder: Path, width: int) -> None:
     page.set_viewport_size({"width": width, "height": STRIP})
-    page.goto((SITE / f"{name}.html").as_uri())
+    page.goto(url)
     page.add_style_tag(content="#pst-back-to-top { display: none !important }")
     settle(page)
     unfold(page)
@@ -101,7 +116,7 @@ def main() -> int:
         parser.error(MISSING)
     clean = build([page_of(source) for source in options.sources])
     faults: list[str] = []
-    with chromium() as browser:
+    with served() as site, chromium() as browser:
         page = browser.new_page(color_scheme="dark" if options.dark else "light")
         page.on("pageerror", lambda error: faults.append(f"script: {error}"))
         for source in options.sources:
@@ -109,11 +124,11 @@ def main() -> int:
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir(parents=True)
             if source.parent == DECKS:
-                faults += [
-                    f"{source.name}, {f}" for f in photograph_deck(page, source.stem, folder)
-                ]
+                found = photograph_deck(page, f"{site}slides/{source.stem}.html", folder)
+                faults += [f"{source.name}, {fault}" for fault in found]
             else:
-                photograph_page(page, page_of(source), folder, 390 if options.phone else 1280)
+                width = 390 if options.phone else 1280
+                photograph_page(page, f"{site}{page_of(source)}.html", folder, width)
             print(f"{folder}: {' '.join(sorted(path.name for path in folder.iterdir()))}")
     print("\n".join(faults) or "The browser found no fault.")
     return int(bool(faults) or not clean)

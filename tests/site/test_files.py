@@ -61,7 +61,7 @@ def test_each_deck_is_listed_and_linked_from_its_chapter(site):
     listed = parsed(site / "slides/index.html").select(".bd-article td:first-child a")
     assert [link["href"] for link in listed] == [f"{name}.html" for name in decks()]
     for name, chapter in decks().items():
-        (link,) = parsed(site / f"{chapter}.html").select(".deck-link a")
+        link, _ = parsed(site / f"{chapter}.html").select(".deck-link a")
         assert link["href"].endswith(f"/slides/{name}.html")
 
 

@@ -122,7 +122,7 @@ def test_the_remote_carries_on_from_where_the_pointer_left_off(deck):
     assert press(page, "PageDown") == [(6, 3)]
     slide.get_by_label("Method", exact=True).select_option(index=0)
     slide.get_by_role("slider").first.fill("3")
-    assert press(page, "PageDown") == [(6, 4)]
+    assert press(page, "PageDown", 2) == [(6, 4), (6, 5)], "another run has no chosen stops"
     expect(slide.get_by_label("Method", exact=True).locator("option:checked")).to_contain_text(
         "plain"
     )

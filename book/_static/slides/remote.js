@@ -11,20 +11,32 @@ function goTo(stepper, place) {
   if (placeOf(stepper) < place) stepper.next();
 }
 
-function chosenFrames(stage, last) {
-  const chosen = stage.dataset.stops && JSON.parse(stage.dataset.stops);
-  return chosen?.map((n) => (n < 0 ? last : Math.min(n, last))) ?? [...Array(last + 1).keys()];
+function runOf(stepper) {
+  const view = new URLSearchParams(stepper.describe());
+  view.delete("step");
+  view.delete("predict");
+  return `${view}`;
+}
+
+// The frames that a deck names are those of the run that it opens with. -1 is the last.
+function planOf(stage, stepper) {
+  const named = stage.dataset.stops && JSON.parse(stage.dataset.stops);
+  const frames = named?.map((n) => (n < 0 ? stepper.last : Math.min(n, stepper.last)));
+  return { run: runOf(stepper), frames };
 }
 
 // The places at which the remote stops. They always include the frame on show.
-function stopsOf(stage, { step, last, predicting }) {
-  const frames = [...new Set([...chosenFrames(stage, last), step])].sort((a, b) => a - b);
-  return frames.flatMap((frame) => (predicting ? [frame - 0.5, frame] : [frame]));
+function stopsOf(plan, stepper) {
+  const planned = plan.run === runOf(stepper) && plan.frames;
+  const frames = new Set([...(planned || Array(stepper.last + 1).keys()), stepper.step]);
+  const places = (frame) => (stepper.predicting ? [frame - 0.5, frame] : [frame]);
+  return [...frames].sort((a, b) => a - b).flatMap(places);
 }
 
 function tieToFragments(stage) {
   const { stepper } = stage.querySelector(".mlcourse-stepper");
   const slide = stage.closest("section");
+  const plan = planOf(stage, stepper);
   const markers = document.createElement("span");
   stage.after(markers);
   let stops;
@@ -32,7 +44,7 @@ function tieToFragments(stage) {
   const placeWanted = () => stops[markers.querySelectorAll(".visible").length];
 
   function layMarkers() {
-    stops = stopsOf(stage, stepper);
+    stops = stopsOf(plan, stepper);
     markers.innerHTML = '<span class="fragment"></span>'.repeat(stops.length - 1);
   }
 
@@ -43,7 +55,7 @@ function tieToFragments(stage) {
   // The lecturer has used the stepper's own controls: the remote carries on from there.
   function followPointer() {
     if (slide !== Reveal.getCurrentSlide()) return;
-    if (`${stops}` === `${stopsOf(stage, stepper)}` && placeOf(stepper) === placeWanted()) return;
+    if (`${stops}` === `${stopsOf(plan, stepper)}` && placeOf(stepper) === placeWanted()) return;
     layMarkers();
     const fragments = [...slide.querySelectorAll(".fragment")];
     fragments.forEach((fragment) => delete fragment.dataset.fragmentIndex);
@@ -54,7 +66,7 @@ function tieToFragments(stage) {
     Reveal.navigateFragment(earlier.length + stops.indexOf(placeOf(stepper)) - 1);
   }
 
-  stepper.go(Math.min(...chosenFrames(stage, stepper.last)));
+  stepper.go(Math.min(...(plan.frames ?? [0])));
   layMarkers();
   for (const type of ["ready", "slidechanged", "fragmentshown", "fragmenthidden"]) {
     document.addEventListener(type, followRemote);

@@ -93,9 +93,11 @@ def credits(app: Sphinx) -> dict[str, Any]:
 def link_from_chapter(app: Sphinx, doctree: nodes.document, page: str) -> None:
     name = Path(page).name
     if decks(app.env).get(name) == page and (title := doctree.next_node(nodes.title)):
-        uri = app.builder.get_relative_uri(page, f"slides/{name}")
-        link = nodes.reference(text="Lecture slides", refuri=uri, internal=True)
-        title.parent.insert(1, nodes.paragraph("", "", link, classes=["deck-link"]))
+        line = nodes.paragraph(classes=["deck-link"])
+        for words, target in (("Lecture slides", name), ("All lectures", "index")):
+            uri = app.builder.get_relative_uri(page, f"slides/{target}")
+            line += nodes.reference(text=words, refuri=uri, internal=True)
+        title.parent.insert(1, line)
 
 
 def setup(app: Sphinx) -> None:
