@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from matplotlib.path import Path
 from sklearn.cluster import BisectingKMeans, KMeans
+from sklearn.mixture import GaussianMixture
 
 import mlcourse as ml
 from mlcourse.core.bisecting import bisecting_labels
@@ -94,3 +95,12 @@ def test_raw_wine_is_clustered_on_proline_and_scaled_wine_by_cultivar():
     )
     assert ml.adjusted_rand_index(raw, proline) == 1
     assert (len(wine), pd.crosstab(cultivar, scaled).max().sum()) == (178, 172)
+
+
+@pytest.mark.parametrize(
+    ("name", "starts"), [("unequal sizes", 20), ("unequal densities", 20), ("stretched", 200)]
+)
+def test_a_mixture_mends_the_failure_on_another_sample_too(name, starts):
+    X, truth = ml.datasets.make_shape(name, seed=1)
+    mixture = GaussianMixture(3, n_init=starts, init_params="random_from_data", random_state=0)
+    assert ml.adjusted_rand_index(truth, mixture.fit_predict(X.to_numpy())) > 0.95
