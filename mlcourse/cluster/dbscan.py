@@ -15,6 +15,7 @@ from ._search import nearest
 
 KINDS = pd.CategoricalDtype(["core", "border", "noise"])
 METRICS = ("euclidean", "precomputed")
+MOST_SEARCHED = 10**8  # cells, which take a few tenths of a second
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -96,12 +97,19 @@ def fit_dbscan(X: Data, eps: float, min_points: int, *, metric: str | None = Non
 
 
 def waves(X: Matrix, eps: float, min_points: int) -> Iterator[Wave]:
-    """Return `dbscan_steps`, given the core points and owners as the fit finds them."""
+    """Yield the first waves of `dbscan_steps`, given core points and owners as the fit finds them.
+
+    Each row of a wave may search the whole table, so on a large one the waves end early.
+    """
     near = Neighbourhoods(X, eps, min_points)
     first_row = np.append(np.unique(near.position, return_index=True)[1], -1)
     core = near.core[near.position]
     owner = np.where(core, np.arange(len(X)), first_row[near.owner[near.position]])
-    return dbscan_steps(X, eps, min_points, lambda *_: core, lambda *_: owner)
+    searched = 0
+    for wave in dbscan_steps(X, eps, min_points, lambda *_: core, lambda *_: owner):
+        yield wave
+        if (searched := searched + len(wave.rows) * X.size) > MOST_SEARCHED:
+            return
 
 
 def k_distances(X: Data, min_points: int, *, metric: str | None = None) -> pd.Series:

@@ -96,6 +96,11 @@ def test_a_border_point_midway_between_two_clusters_goes_the_same_way_in_steps_a
     assert_array_equal(plain.dbscan_labels(len(X), ml.dbscan_steps(X, 2, 5)), fit.labels)
 
 
+def test_the_waves_of_a_large_dense_table_end_before_they_search_it_for_every_row():
+    X = np.random.default_rng(0).random((30_000, 2))
+    assert 1000 < sum(len(wave.rows) for wave in quick_waves(X, 0.1, 5)) < 5000
+
+
 def test_many_small_clusters_cost_far_fewer_distances_than_every_pair(monkeypatch):
     rng, measured, distances = np.random.default_rng(0), [], plain.distances
     X = np.repeat(rng.random((500, 2)), 6, axis=0) + rng.normal(0, 1e-5, (3000, 2))

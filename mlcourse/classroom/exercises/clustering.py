@@ -6,6 +6,7 @@ from ...core import Matrix, kmeans
 from ...core.distances import squared_distances
 from ...widgets.scene import Axis, Mark, Panel, Scene, pairs
 from ...widgets.scenes import yours
+from ...widgets.wording import number
 from ..probing import Answer, call, expect, numbers
 
 TABLES = [np.random.default_rng(p).normal(size=(n, p)) for n, p in ((9, 2), (14, 5))]
@@ -83,7 +84,9 @@ def _widths(width: Answer) -> Scene:
     marks = [Mark("lines", bars, labels, 3), Mark("points", pairs(x, s), labels, 5)]
     y = Axis.around("width", -1, 1, s)
     panel = Panel("Two clusters on a line", Axis("x", -1, 11), y, marks, 0.4)
-    return Scene([panel], [f"The point 6 is in the wrong cluster. You give it {s[4]:.2f}."], [s])
+    return Scene(
+        [panel], [f"The point 6 is in the wrong cluster. You give it {number(s[4], 2)}."], [s]
+    )
 
 
 def average_linkage(merged_row: Answer) -> None:
