@@ -17,6 +17,7 @@ BENCHMARKS = {
     "others": "peers",
     "imports": "loading",
     "page": "loading",
+    "start": "loading",
     "browser": "interaction",
     "fits": "growth",
     "plots": "growth",

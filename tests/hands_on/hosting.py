@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.parse import quote, unquote, urlsplit
 
 PREFIX = "/a course/2027"
 
@@ -18,6 +19,10 @@ class Host:
     requests: list[str] = field(default_factory=list)
     instead: dict = field(default_factory=dict)
 
+    def files_sent(self):
+        paths = (unquote(urlsplit(path).path).removeprefix(f"{PREFIX}/") for path in self.requests)
+        return {self.site / path for path in paths if (self.site / path).is_file()}
+
     def runtime_requests(self):
         """The roles of the runtime's files that have been asked for, such as "wasm"."""
         names = (path.partition("/_static/python/")[2] for path in self.requests)
@@ -27,7 +32,7 @@ class Host:
 @contextmanager
 def hosted(site):
     """Serve a site under a sub-path, and let browsers cache everything for ten minutes."""
-    host, prefix = Host(site), PREFIX.replace(" ", "%20")
+    host, prefix = Host(site), quote(PREFIX)
 
     class Handler(SimpleHTTPRequestHandler):
         def __init__(self, *args):

@@ -6,7 +6,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 import mlcourse as ml
 from scripts.refresh import METADATA
-from tests.building import small_book
+from tests.building import build, small_book
 
 FRONT, CHAPTER, DECK = "book/front.html", "book/part/chapter.html", "slides/chapter.html"
 STARTER = 'def sigmoid(z):\n    """Is 1 < 2 & </textarea> text?"""\n    return ...'
@@ -49,6 +49,13 @@ def lay_out(folder):
     chapter = nbformat.writes(new_notebook(cells=cells, metadata=METADATA))
     pages = {"front.md": "# Front", "part/chapter.ipynb": chapter, "slides/chapter.md": SLIDES}
     return small_book(folder, pages)
+
+
+def built(book):
+    """Build a book that has been laid out, and return the folder of its site."""
+    result = build(book, book, {})
+    assert result.returncode == 0, result.stderr
+    return book / "_build/html"
 
 
 def editor(root):

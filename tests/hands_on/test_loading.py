@@ -19,6 +19,7 @@ from tests.hands_on.sample import (
     CHAPTER,
     DECK,
     RIGHT,
+    built,
     drag,
     lay_out,
     press_run,
@@ -125,8 +126,7 @@ def test_a_new_publication_brings_its_own_package_and_nothing_else(browser, host
     shutil.copytree(package, book / "mlcourse", ignore=shutil.ignore_patterns("__pycache__"))
     verdicts = book / "mlcourse/classroom/verdicts.py"
     verdicts.write_text(verdicts.read_text("utf-8").replace('"passed."', '"newer."'), "utf-8")
-    result = build(book, book, {})
-    assert result.returncode == 0, result.stderr
+    newer = built(book)
 
     with browser.new_context() as context:  # not visit(), whose routing turns the cache off
         context.set_default_timeout(60_000)
@@ -134,7 +134,7 @@ def test_a_new_publication_brings_its_own_package_and_nothing_else(browser, host
         exercise = page.locator(".mlcourse-exercise")
         page.goto(host.address + CHAPTER)
         assert run(exercise, RIGHT).endswith("passed.")
-        host.site, host.requests = book / "_build/html", []
+        host.site, host.requests = newer, []
         page.reload()
         assert run(exercise, RIGHT).endswith("newer.")
         assert downloads(host) == ["mlcourse"]

@@ -48,12 +48,16 @@ def _address(root: str, name: str) -> str:
     return f"{root}_static/{name}?v={digest((STATIC / name).read_bytes())}"
 
 
-def publish(app: Sphinx) -> None:
-    folder = Path(app.outdir, FOLDER)
+def write_runtime(site: Path) -> None:
+    folder = site / FOLDER
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     for file in runtime().values():
         (folder / file.name).write_bytes(file.content)
+
+
+def publish(app: Sphinx) -> None:
+    write_runtime(Path(app.outdir))
     if not runtime():
         print(NO_NPM)  # not a warning, which would fail the build
 

@@ -109,15 +109,19 @@ def _package() -> Tree:
 
 
 def _wheels() -> Tree:
-    """Download the wheels. pip checks their hashes, and that they suit this Pyodide."""
-    pyodide = json.loads((PYODIDE / "pyodide-lock.json").read_bytes())["info"]
     with TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "pip", "download", "--quiet", "--dest", folder]
-        command += ["--require-hashes", "--requirement", str(WHEELS), "--no-deps"]
-        command += ["--platform", f"pyemscripten_{pyodide['abi_version']}_wasm32"]
-        command += ["--python-version", pyodide["python"], "--disable-pip-version-check"]
-        subprocess.run(command, check=True)
-        return _unzipped(Path(folder).glob("*.whl"), UNUSED_IN_WHEELS)
+        return _unzipped(download_wheels(Path(folder)), UNUSED_IN_WHEELS)
+
+
+def download_wheels(folder: Path) -> list[Path]:
+    """pip checks their hashes, and that they suit this Pyodide."""
+    pyodide = json.loads((PYODIDE / "pyodide-lock.json").read_bytes())["info"]
+    command = [sys.executable, "-m", "pip", "download", "--quiet", "--dest", str(folder)]
+    command += ["--require-hashes", "--requirement", str(WHEELS), "--no-deps"]
+    command += ["--platform", f"pyemscripten_{pyodide['abi_version']}_wasm32"]
+    command += ["--python-version", pyodide["python"], "--disable-pip-version-check"]
+    subprocess.run(command, check=True)
+    return sorted(folder.glob("*.whl"))
 
 
 def _compiled(tree: Tree) -> bytes:
