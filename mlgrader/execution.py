@@ -23,6 +23,7 @@ class Step:
     code: str
     added: bool = False  # it is neither the assignment's nor an answer, so it may be scratch work
     test: str = ""  # the test whose visible part it is
+    drawn: bool = True  # someone will see its figures, which are slow to draw
 
 
 @dataclass(frozen=True)

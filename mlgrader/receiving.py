@@ -88,7 +88,8 @@ def _adopt(
             notes = [_set_aside(old, record.file, record, folder)]
         write(path, new.content)
         record.content, record.order = digest(new.content), order
-    record.order = order if order[:1] > record.order[:1] else record.order
+    if order[:1] > record.order[:1] or not record.order[1:]:  # format 1 kept no dates
+        record.order = order
     record.lms_id, record.late, record.file = new.sender.lms_id, new.sender.late, new.file
     record.notes = list(dict.fromkeys(notes + new.notes))
     modules = record.modules | _modules(new, assignment)

@@ -99,7 +99,8 @@ def _given(place: int, assignment: Assignment) -> Step:
     """One of the assignment's own cells. A test that calls no check is checked where it stands."""
     cell = assignment.blank.cells[place]
     unchecked = {test.name for test in read_tests(assignment) if not test.check}
-    return Step(cell.source, test=grade_id(cell) if grade_id(cell) in unchecked else "")
+    test = grade_id(cell) if grade_id(cell) in unchecked else ""
+    return Step(cell.source, test=test, drawn=bool(test))
 
 
 def _afresh(work: Work, best: Score, assignment: Assignment) -> list[Step]:

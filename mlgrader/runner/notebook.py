@@ -10,7 +10,6 @@ import builtins
 import contextlib
 import importlib
 import io
-import sys
 from collections.abc import Iterator
 from functools import wraps
 
@@ -47,7 +46,9 @@ class Notebook:
         self.tests = {test["name"]: Test(**test) for test in tests}
         return {"outcome": PASSED}
 
-    def open(self, number: int, code: str, added: bool, test: str, time: Time) -> Message:
+    def open(
+        self, number: int, code: str, added: bool, test: str, drawn: bool, time: Time
+    ) -> Message:
         """Read a cell. If it is the visible part of a `test`, that task is checked here."""
 
         def read() -> None:
@@ -58,8 +59,7 @@ class Notebook:
 
         self.number, self.statements, self.quiet = number, [], code.endswith(";")
         self.missing = []
-        sys.stdout = sys.stderr = outputs
-        outputs.take()
+        self.shell.start_output(drawn=drawn)
         if test:
             self._keep(self.tests[test], {}, {"cells": self._cells_behind(self.tests[test])})
         reply: Message = {}
@@ -81,7 +81,8 @@ class Notebook:
         outcome = attempt(act, time)
         for code in codes:
             bound = {name for name, value in scope.items() if before.get(name, before) is not value}
-            self.guarded |= set() if self.snapshot else bound
+            if not self.snapshot:  # IPython keeps its own variables under names such as _ and __
+                self.guarded |= {name for name in bound if not name.startswith("_")}
             if IMPORTING not in code.co_names:  # an import does not make its cell part of an answer
                 self.origins.made |= dict.fromkeys(bound, (self.number, code))
             self._keep_checked(outcome, reads(code))
@@ -114,8 +115,7 @@ class Notebook:
             run_test(known.visible, known, self.shell, {})
             self.shell.events.trigger("post_execute")
 
-        sys.stdout = sys.stderr = outputs
-        outputs.take()
+        self.shell.start_output(drawn=True)
         return {"outcome": attempt(act, time), "cells": self._cells_behind(known)} | outputs.take()
 
     def judge(self, test: str, code: str, at_end: bool, time: Time) -> Message:

@@ -70,6 +70,13 @@ class LastValue(DisplayHook):
 class Shell(InteractiveShell):
     """A shell whose figures are always inline PNG, whatever the notebook asks for."""
 
+    def start_output(self, *, drawn: bool) -> None:
+        """Begin a cell's outputs, with or without its figures."""
+        self.display_formatter.active_types = ["text/plain", *["image/png"] * drawn]
+        sys.stdout = sys.stderr = outputs
+        sys.displayhook = self.displayhook
+        outputs.take()
+
     def enable_gui(self, gui: Any = None) -> None:
         """There is no event loop to start."""
 
@@ -84,16 +91,11 @@ class Shell(InteractiveShell):
 
 def start_shell() -> Shell:
     shell = Shell.instance(
-        config=Config(
-            HistoryManager={"enabled": False},
-            DisplayFormatter={"active_types": ["text/plain", "image/png"]},
-        ),
+        config=Config(HistoryManager={"enabled": False}),
         display_pub_class=Publisher,
         displayhook_class=LastValue,
     )
     shell.magics_manager.magics["line"]["config"] = lambda line: None
-    sys.stdout = sys.stderr = outputs
-    sys.displayhook = shell.displayhook
     return shell
 
 
