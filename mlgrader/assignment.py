@@ -78,7 +78,8 @@ class Assignment:
     @cached_property
     def wordings(self) -> frozenset[str]:
         """Fingerprints of all the cells that students are given, or once were."""
-        released = self.source.metadata.get("mlcourse", {}).get("released", "").split()
+        history = self.source.metadata.get("mlcourse", {}).get("released", {})
+        released = history.get(self.name, "").split()  # a copy under a new name starts afresh
         given = (fingerprint(cell.source) for cell in self.blank.cells)
         return self.graded_before.union(released, given)
 

@@ -36,7 +36,8 @@ def release(assignment: Assignment, root: Path) -> Path:
     # A student may hand in any version that was ever released, and its words are not theirs.
     published = nbformat.read(page, as_version=4).cells if page.exists() else []
     wordings = {fingerprint(cell.source) for cell in published if _is_given(cell, blank)}
-    source.metadata.mlcourse = {"released": " ".join(sorted(assignment.wordings | wordings))}
+    history = " ".join(sorted(assignment.wordings | wordings))
+    source.metadata.mlcourse = {"released": {assignment.name: history}}
     if assignment.files:
         blank.metadata.mlcourse = {"files": [file.as_posix() for file in assignment.files]}
     assignment.copy_data(page.parent)
