@@ -7,8 +7,8 @@ refers to it by position: one position, or a list with one for each frame.
 
 import json
 from collections.abc import Callable, Mapping
-from functools import cache
-from itertools import compress, count
+from functools import lru_cache
+from itertools import accumulate, compress, count, pairwise
 from operator import ne
 from typing import Any
 
@@ -119,11 +119,10 @@ def axes_at(panel: Panel, frame: int) -> list[Axis]:
 
 def _panel(panel: Panel, pool: Pool) -> dict[str, Any]:
     x, y = axes_at(panel, 0)
-    ticks = cache(_ticks)
     encoded = {
         "title": panel.title,
         "labels": [x.label, y.label],
-        "ticks": [pool.refer(ticks, panel.x), pool.refer(ticks, panel.y)],
+        "ticks": [pool.refer(_ticks, panel.x), pool.refer(_ticks, panel.y)],
         "aspect": round((y.high - y.low) / (x.high - x.low) if panel.equal else panel.aspect, 3),
         "equal": panel.equal,
         "width": panel.width,
@@ -137,6 +136,7 @@ def _panel(panel: Panel, pool: Pool) -> dict[str, Any]:
     return encoded
 
 
+@lru_cache(maxsize=64)
 def _ends(axis: Axis) -> list[float]:
     return rounded(np.array([axis.low, axis.high], dtype=float))
 
@@ -167,40 +167,46 @@ def _strings(labels: Any) -> list[str]:
 
 
 def _plain(value: Any) -> Any:
+    if type(value) in (int, str):
+        return value
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
     array = np.asarray(value)
     return (np.round(array + 1e-7, 2) if array.dtype.kind == "f" else array).tolist()
 
 
-def _along(axis: Axis, values: Any) -> np.ndarray:
-    scale = np.log if axis.log else np.asarray
-    with np.errstate(all="ignore"):
-        share = (scale(values) - scale(axis.low)) / (scale(axis.high) - scale(axis.low))
+@np.errstate(all="ignore")
+def _along(axis: Axis, values: np.ndarray) -> np.ndarray:
+    low, high = np.log([axis.low, axis.high]) if axis.log else (axis.low, axis.high)
+    share = ((np.log(values) if axis.log else values) - low) / (high - low)
     # Not 0.5: a value on a half unit would round either way, by its last bit.
-    return np.floor(np.clip(share, -_FAR, _FAR) * EXTENT + 0.50137)
+    return np.floor(np.minimum(np.maximum(share, -_FAR), _FAR) * EXTENT + 0.50137)
 
 
 def _placed(xy: Any, x: Axis, y: Axis) -> np.ndarray:
-    xy = np.asarray(xy, dtype=float).reshape(-1, 2)
-    return np.column_stack([_along(x, xy[:, 0]), _along(y, xy[:, 1])])
+    xy = np.array(xy, dtype=float).reshape(-1, 2)
+    xy[:, 0], xy[:, 1] = _along(x, xy[:, 0]), _along(y, xy[:, 1])
+    return xy
 
 
 def _points(xy: Any, x: Axis, y: Axis) -> list[int]:
-    return np.nan_to_num(_placed(xy, x, y), nan=-EXTENT).astype(int).ravel().tolist()
+    placed = _placed(xy, x, y).ravel()
+    return np.where(np.isnan(placed), -EXTENT, placed).astype(int).tolist()
 
 
 def _paths(paths: Any, x: Axis, y: Axis) -> list[list[int | None]]:
     if len(paths) == 0:
         return []
-    paths = [np.asarray(path, dtype=float).reshape(-1, 2) for path in paths]
+    paths = [np.asarray(path, dtype=float).ravel() for path in paths]
     placed = _placed(np.concatenate(paths), x, y)
-    flat = np.nan_to_num(placed).astype(int).astype(object)
-    flat[np.isnan(placed).any(axis=1)] = None
-    values, ends = flat.ravel().tolist(), np.cumsum([path.size for path in paths])
-    return [values[end - path.size : end] for path, end in zip(paths, ends, strict=True)]
+    gaps = np.isnan(placed[:, :1] + placed[:, 1:])
+    values = np.where(gaps, 0, placed).astype(int).ravel().tolist()
+    for i in np.flatnonzero(gaps):
+        values[2 * i : 2 * i + 2] = None, None
+    return [values[start:end] for start, end in pairwise([0, *accumulate(map(len, paths))])]
 
 
+@lru_cache(maxsize=64)
 def _ticks(axis: Axis) -> list[list[Any]]:
     ticks = axis.ticks if axis.ticks is not None else _round_values(axis)
     places = _along(axis, np.array(list(ticks), dtype=float))

@@ -4,8 +4,9 @@ Wrap a value in `Frames` to give it once for each frame; anything else stands st
 moves a mark smoothly between two frames in which it has the same number of items.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -17,6 +18,23 @@ UNTOUCHED: ByHand = {}
 
 class Frames(tuple[Any, ...]):
     """One value for each frame."""
+
+
+class LazyFrames(Frames):
+    """`make(key)` for each frame's key, made when it is wanted: a drag shows only one frame."""
+
+    make: Callable[[Any], Any]
+
+    def __new__(cls, make: Callable[[Any], Any], keys: Iterable[Hashable]) -> "LazyFrames":
+        frames = super().__new__(cls, keys)
+        frames.make = cache(make)
+        return frames
+
+    def __getitem__(self, frame: Any) -> Any:
+        return self.make(super().__getitem__(frame))
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self.make, super().__iter__())
 
 
 @dataclass(frozen=True, eq=False)
@@ -232,7 +250,9 @@ def round_step(span: float, count: int) -> float:
 
 def pairs(x: ArrayLike, y: ArrayLike) -> np.ndarray:
     """Return the m × 2 array of points (x, y); either may be a single number."""
-    return np.column_stack(np.broadcast_arrays(np.atleast_1d(x), np.atleast_1d(y))).astype(float)
+    xy = np.empty((np.broadcast(x, y).size, 2))
+    xy[:, 0], xy[:, 1] = x, y
+    return xy
 
 
 def progress(

@@ -36,7 +36,7 @@ export function panelView(hand) {
   const plot = box("plot", canvas, surface);
   const root = box("panel", title, legend, plot);
   const [tips, hands] = [tipLayer(surface), hand && handLayer(surface, hand)];
-  let panel, frame, left;
+  let panel, frame, left, listed;
   let size = { width: 0, height: 0, unit: 1 };
 
   function plotArea() {
@@ -67,7 +67,10 @@ export function panelView(hand) {
     const labels = [panel.ticks[1]].flat().flatMap((at) => pool[at].map(([, label]) => textWidth(label)));
     if (!hands?.held()) left = Math.max(0, ...labels) + (panel.labels[1] ? 26 : 10);
     title.textContent = panel.title;
-    legend.replaceChildren(...legendEntries(frameOf(panel, pool, 0).marks));
+    const { marks } = frameOf(panel, pool, 0);
+    const entries = JSON.stringify(marks.map((mark) => mark.legend));
+    if (entries !== listed) legend.replaceChildren(...legendEntries(marks));
+    listed = entries;
     root.classList.toggle("mls-minor", panel.width < 0.5 && !panel.equal);
     root.classList.toggle("mls-wide", panel.width === "full");
     root.classList.toggle("mls-equal", panel.equal);

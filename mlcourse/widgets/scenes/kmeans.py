@@ -1,6 +1,6 @@
 """Lloyd's algorithm, with assignment and update as separate frames."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,7 +17,19 @@ from ...core.kmeans import (
     total_error,
 )
 from ...messages import InputError, counted
-from ..scene import UNTOUCHED, Axis, ByHand, Frames, Handle, Mark, Move, Panel, Scene, progress
+from ..scene import (
+    UNTOUCHED,
+    Axis,
+    ByHand,
+    Frames,
+    Handle,
+    LazyFrames,
+    Mark,
+    Move,
+    Panel,
+    Scene,
+    progress,
+)
 from ..wording import fixed, number
 from .geometry import voronoi_cells
 from .view import View, with_row
@@ -115,8 +127,10 @@ def picture(
         Mark("text", heads, size=13, labels=sizes, offset=(0, 21)),
     ]
     if view.faithful:
-        cells = {t: voronoi_cells(path[t], *view.axes) for t in {h.assigned for h in halves}}
-        shown = Frames([[], *(cells[half.assigned] for half in halves)])
+        assigned = [None, *(half.assigned for half in halves)]
+        shown = LazyFrames(
+            lambda t: [] if t is None else voronoi_cells(path[t], *view.axes), assigned
+        )
         marks.insert(0, Mark("regions", shown, groups, 1, 0.09, legend="nearest to a centroid"))
 
     def drag(move: Move) -> ByHand:
@@ -126,8 +140,7 @@ def picture(
     tools = view.brushes(also=lambda: {"start": start})  # or each dab would draw a new start
     table = None
     if start.size <= MOST_LISTED:
-        lines = _listed(view, {t: steps[t].centroids for t in times})
-        columns = groups, sizes, Frames(lines[t] for t in times)
+        columns = groups, sizes, LazyFrames(lambda t: _listed(view, steps[t].centroids), times)
         table = "Centroids and cluster sizes", ["cluster", "size", *view.columns], columns
     skipped = f" The frames jump from step {MOST_STEPS - 1} to the last, step {last:,}."
     return Scene(
@@ -184,7 +197,7 @@ def _fall(before: float, after: float) -> str:
     return f"The SSE {'stays at about' if old == new else change} {new}."
 
 
-def _listed(view: View, path: Mapping[int, Matrix]) -> dict[int, list[str]]:
+def _listed(view: View, centroids: Matrix) -> list[str]:
     """Write each centroid as a line of a table, to three digits of each column's spread."""
     spread = np.ptp(view.X[view.rows], axis=0)
     decimals = (2 - np.floor(np.log10(spread + (spread == 0)) - 0.01)).astype(int).tolist()
@@ -193,7 +206,7 @@ def _listed(view: View, path: Mapping[int, Matrix]) -> dict[int, list[str]]:
         entries = zip(centroid, decimals, strict=True)
         return "\t".join(fixed(value, d) if 0 <= d < 7 else number(value) for value, d in entries)
 
-    return {t: [*map(line, centroids.tolist())] for t, centroids in path.items()}
+    return [*map(line, centroids.tolist())]
 
 
 def _sse_panel(halves: list[_Half]) -> Panel:

@@ -11,7 +11,20 @@ from ...logistic.likelihood import binary_objective, is_separated
 from ...logistic.links import sigmoid
 from ...optimize import Method, Objective, Step, damped_newton_steps
 from ...optimize.driver import descend
-from ..scene import UNTOUCHED, Axis, ByHand, Frames, Handle, Mark, Move, Panel, Scene, Tool, pairs
+from ..scene import (
+    UNTOUCHED,
+    Axis,
+    ByHand,
+    Frames,
+    Handle,
+    LazyFrames,
+    Mark,
+    Move,
+    Panel,
+    Scene,
+    Tool,
+    pairs,
+)
 from ..wording import number
 from .descent import NEWTONS, coordinates_panel, ending, path_marks
 from .outcomes import Outcomes
@@ -125,8 +138,9 @@ def _moved_map(given: Outcomes, data: Outcomes, lowest: Vector) -> tuple[Axis, A
 def _contour_panel(
     f: Objective, path: Matrix, inside: list[bool], x: Axis, y: Axis, contours: Mark
 ) -> Panel:
-    ellipses = Frames([_ellipse(f, beta)] for beta in path)
-    jumps = Frames([[b, b + _jump(f, b) * seen]] for b, seen in zip(path, inside, strict=True))
+    quiet, frames = np.errstate(all="ignore"), range(len(path))
+    ellipses = LazyFrames(quiet(lambda t: [_ellipse(f, path[t])]), frames)
+    jumps = LazyFrames(quiet(lambda t: [path[t] + [[0], [inside[t]]] * _jump(f, path[t])]), frames)
     marks = [
         contours,
         Mark("lines", ellipses, 1, 1.6, style="dashed", legend="quadratic", ahead=True),
