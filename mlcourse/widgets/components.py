@@ -21,7 +21,7 @@ from ..groups import check_group_count
 from ..iteration import ConvergenceWarning
 from ..messages import counted, listing
 from .choices import attempted, available
-from .scenes import biplot, eigen, ica, projection, reconstruction
+from .scenes import biplot, eigen, ica, power, projection, reconstruction
 from .scenes.turning import denoised
 from .scenes.view import View
 from .stepper import Choice, Stepper
@@ -66,7 +66,7 @@ def eigen_stepper(A: Data) -> Stepper:
         if np.abs(matrices["A²"]).max() > 1e100:  # too large to square again
             del matrices["A²"]
     choice = Choice("Matrix", matrices, clears=["angle"])
-    return Stepper("Where does Ax line up with x?", partial(eigen.sweep), keep_step=True, A=choice)
+    return Stepper("Where does Ax line up with x?", partial(eigen.scene), keep_step=True, A=choice)
 
 
 def power_stepper(A: Data, x0: Data = None, *, other_starts: Iterable[Data] = ()) -> Stepper:
@@ -110,7 +110,7 @@ def power_stepper(A: Data, x0: Data = None, *, other_starts: Iterable[Data] = ()
     vectors = {name: checked(M, x) for M in matrices.values() for name, x in starts.items()}
     return Stepper(
         "Power iteration",
-        partial(eigen.power),
+        partial(power.scene),
         A=Choice("Matrix", matrices),
         x0=Choice("Start", vectors),
     )

@@ -14,7 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from .scene import Axis, Frames, Handle, Mark, Panel, Scene, round_step
+from .hands import Handle
+from .scene import Axis, Frames, Mark, Panel, Scene, round_step
 from .wording import number
 
 EXTENT = 4000  # player/frames.js has the same constant

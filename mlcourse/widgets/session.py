@@ -15,7 +15,8 @@ from ..messages import InputError
 from . import recipe
 from .choices import Choice
 from .encoding import Pool, axes_at, encode, rounded
-from .scene import Axis, Handle, Move, Panel, Scene, Tool
+from .hands import Handle, Move, Tool
+from .scene import Axis, Panel, Scene
 
 State: TypeAlias = dict[str, dict[str, Any]]
 

@@ -114,7 +114,7 @@ def test_without_python_only_stored_runs_are_offered_and_a_line_says_why(browser
         options = page.get_by_label("k", exact=True).locator("option").all_text_contents()
         assert options == ["3", "4", "5"] and caption(page).startswith("Start with 4")
         assert not page.locator(".mlcourse-handle").count()
-        assert "make serve" in page.locator(".mls-note").text_content()
+        assert "make serve" in page.locator(".mls-hint").text_content()
 
 
 def test_a_link_opens_the_dragged_run_at_its_frame_and_fills_no_history(browser, pages):

@@ -12,7 +12,7 @@ import { fullScreenButton } from "./screen.js";
 // `python` has ask(request, status) and warm(status), or else `missing`, a line that says why not.
 export function player(root, data, python = {}) {
   const live = Boolean(python.ask);
-  const [remark, error, status, note] = ["remark", "error", "status", "note"].map((name) => box(name));
+  const [remark, error, status, hint, note] = ["remark", "error", "status", "hint", "note"].map((name) => box(name));
   const tools = toolRow(() => frames.redraw());
   const controls = controlRow(data.controls, live, (name, option) => runs.choose(name, option));
   const hand = {
@@ -41,7 +41,8 @@ export function player(root, data, python = {}) {
     error.textContent = "";
     root.classList.remove("mls-failed");
     remark.textContent = run.remark;
-    note.textContent = [live ? run.hint : byHand && python.missing, run.note].filter(Boolean).join(" ");
+    hint.textContent = live ? run.hint : (byHand && python.missing) || "";
+    note.textContent = run.note;
     predictButton.hidden = !run.questions.length;
     tools.offer(live ? panels.flatMap((panel) => panel.tools ?? []) : []);
     frames.load(run, pool, to(run), glide);
@@ -108,8 +109,11 @@ export function player(root, data, python = {}) {
   const top = box("top", bar, remark, caption);
   const choices = box("choices", ...controls.nodes, tools.root, predictButton, find, controls.boxes);
   const heading = box("heading", box("title", data.title), fullScreenButton(root));
-  root.replaceChildren(heading, top, choices, box("alerts", status, error), stage, note, readout);
-  root.classList.toggle("mls-fill", Boolean(root.closest(".mlcourse-stage")));
+  root.replaceChildren(heading, top, choices, box("alerts", status, error), stage, hint, note, readout);
+  if (root.closest(".mlcourse-stage")) {
+    root.classList.add("mls-fill");
+    bar.append(controls.boxes); // a slide has no height to spare
+  }
   const attributes = { tabindex: 0, role: "group", "aria-label": data.title, "data-lm-suppress-shortcuts": true };
   for (const name in attributes) root.setAttribute(name, attributes[name]); // the last is for JupyterLab
   error.setAttribute("role", "alert");

@@ -9,7 +9,8 @@ import numpy as np
 from ...core import Codes, Matrix, Vector
 from ...core.dbscan import Mask, Wave, dbscan_labels, dbscan_steps, k_distances
 from ...messages import counted
-from ..scene import UNTOUCHED, Axis, ByHand, Frames, Mark, Panel, Scene, pairs
+from ..hands import UNTOUCHED, ByHand
+from ..scene import Axis, Frames, Mark, Panel, Scene, pairs
 from ..wording import number
 from .view import View
 

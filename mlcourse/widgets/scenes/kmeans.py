@@ -17,19 +17,8 @@ from ...core.kmeans import (
     total_error,
 )
 from ...messages import InputError, counted
-from ..scene import (
-    UNTOUCHED,
-    Axis,
-    ByHand,
-    Frames,
-    Handle,
-    LazyFrames,
-    Mark,
-    Move,
-    Panel,
-    Scene,
-    progress,
-)
+from ..hands import UNTOUCHED, ByHand, Handle, Move
+from ..scene import Axis, Frames, LazyFrames, Mark, Panel, Scene, progress
 from ..wording import fixed, number
 from .geometry import voronoi_cells
 from .view import View, with_row

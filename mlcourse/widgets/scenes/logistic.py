@@ -11,20 +11,8 @@ from ...logistic.likelihood import binary_objective, is_separated
 from ...logistic.links import sigmoid
 from ...optimize import Method, Objective, Step, damped_newton_steps
 from ...optimize.driver import descend
-from ..scene import (
-    UNTOUCHED,
-    Axis,
-    ByHand,
-    Frames,
-    Handle,
-    LazyFrames,
-    Mark,
-    Move,
-    Panel,
-    Scene,
-    Tool,
-    pairs,
-)
+from ..hands import UNTOUCHED, ByHand, Handle, Move, Tool
+from ..scene import Axis, Frames, LazyFrames, Mark, Panel, Scene, pairs
 from ..wording import number
 from .descent import NEWTONS, coordinates_panel, ending, path_marks
 from .outcomes import Outcomes
@@ -140,7 +128,9 @@ def _contour_panel(
 ) -> Panel:
     quiet, frames = np.errstate(all="ignore"), range(len(path))
     ellipses = LazyFrames(quiet(lambda t: [_ellipse(f, path[t])]), frames)
-    jumps = LazyFrames(quiet(lambda t: [path[t] + [[0], [inside[t]]] * _jump(f, path[t])]), frames)
+    jumps = LazyFrames(
+        quiet(lambda t: [path[t] + np.outer([0, inside[t]], _jump(f, path[t]))]), frames
+    )
     marks = [
         contours,
         Mark("lines", ellipses, 1, 1.6, style="dashed", legend="quadratic", ahead=True),

@@ -8,7 +8,8 @@ import numpy as np
 
 from ...core import Matrix, Vector
 from ...optimize import Method, Minimization, Objective
-from ..scene import UNTOUCHED, Axis, ByHand, Frames, Handle, Mark, Panel, Scene, pairs, progress
+from ..hands import UNTOUCHED, ByHand, Handle
+from ..scene import Axis, Frames, Mark, Panel, Scene, pairs, progress
 from ..wording import number, subscript
 from .descent import (
     NEWTONS,

@@ -10,19 +10,8 @@ from ...core.eigen import leading_eigenpairs
 from ...core.pca import covariance
 from ...messages import InputError
 from ..choices import available
-from ..scene import (
-    UNTOUCHED,
-    Axis,
-    ByHand,
-    Frames,
-    Handle,
-    Mark,
-    Move,
-    Panel,
-    Scene,
-    equal_axes,
-    pairs,
-)
+from ..hands import UNTOUCHED, ByHand, Handle, Move
+from ..scene import Axis, Frames, Mark, Panel, Scene, equal_axes, pairs
 from ..wording import number
 from .turning import angle_axis, angle_of, degrees, denoised, pointed, stops, unit
 from .view import View, with_row

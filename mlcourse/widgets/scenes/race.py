@@ -18,7 +18,8 @@ from ...optimize import (
     sgd_steps,
 )
 from ...optimize.driver import checked_steps
-from ..scene import UNTOUCHED, Axis, ByHand, Frames, Handle, Mark, Panel, Scene, equal_axes, pairs
+from ..hands import UNTOUCHED, ByHand, Handle
+from ..scene import Axis, Frames, Mark, Panel, Scene, equal_axes, pairs
 from ..wording import number
 from .outcomes import Outcomes
 

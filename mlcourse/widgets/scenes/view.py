@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from ...core import Codes, Matrix, Vector
-from ..scene import Axis, ByHand, Mark, Move, Panel, Tool, equal_axes, pairs
+from ..hands import ByHand, Move, Tool
+from ..scene import Axis, Mark, Panel, equal_axes, pairs
 
 MOST_DRAWN = 2000
 REACH = 0.04  # of a tool, as a share of the panel's width

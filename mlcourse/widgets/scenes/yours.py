@@ -100,7 +100,7 @@ def logistic(step: Function, book: Function | None = None) -> Scene:
 def power(step: Function) -> Scene:
     """Play `step(A, x)`, which returns the next unit vector."""
     from ...core.eigen import PowerStep, power_steps
-    from .eigen import power as scene
+    from .power import scene
 
     def steps(A: Matrix, x: Vector) -> Iterator[PowerStep]:
         while x.any() and np.isfinite(x @ x):
