@@ -114,6 +114,7 @@ def _formula(match: re.Match[str]) -> str:
         mathml = CONVERTER.convert_with_local_state(tex, displaystyle=display)
     except LatexError:
         return f'<code class="tex">{escape(match[0])}</code>'
+    mathml = mathml.replace('<math display="block"', '<math displaystyle="true"', 1)
     mathml = _breakable(mathml) if len(tex) > LONG_FORMULA else mathml
     return f'<span class="display">{mathml}</span>' if display else mathml
 
