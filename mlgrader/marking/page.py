@@ -88,7 +88,10 @@ def _question(question: Question, entries: list[dict[str, Any]]) -> dict[str, An
 
 def _answer(scripts: Scripts, script: str, question: str) -> Iterator[str]:
     answer = scripts.record(script).answers[question]
-    yield from work(answer["parts"])
+    shown = list(work(answer["parts"]))
+    if scripts.paper[question].model_is_code and scripts.paper[question].written:
+        shown.sort(key=lambda piece: not piece.startswith("<img"))  # the figure is the answer
+    yield from shown
     if outcome := answer["outcome"]:
         kind = "passed" if outcome == PASSED else "failed"
         yield f'<p class="verdict {kind}">The test {escape(outcome)}.</p>'

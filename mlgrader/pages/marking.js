@@ -40,6 +40,7 @@ function visit(toQuestion, toEntry = toQuestion.entries.find(isMine) ?? toQuesti
   [question, entry] = [toQuestion, toEntry];
   history.replaceState(null, "", `#${question.name}/${entry.script}`);
   byId("news").textContent = "";
+  byId("work").scrollTop = byId("choices").scrollTop = 0;
   byId("work").focus({ preventScroll: true });
   drawRemarks();
   showAnswer(entry);
@@ -123,7 +124,7 @@ function change(fields) {
 }
 
 function undo() {
-  if (!undoable.length) return;
+  if (!takeTyped() || !undoable.length) return;
   const [toQuestion, toEntry, mark] = undoable.pop();
   if (toEntry !== entry) visit(toQuestion, toEntry);
   write(mark);
@@ -134,7 +135,9 @@ function tick(line) {
 }
 
 function toggleRemark(remark) {
-  if (remark) change({ comment: withRemarkToggled(entry.mark.comment, remark) });
+  if (!remark) return;
+  change({ comment: withRemarkToggled(entry.mark.comment, remark) });
+  byId("comment").scrollIntoView({ block: "nearest" });
 }
 
 function drawRemarks() {

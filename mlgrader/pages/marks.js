@@ -14,7 +14,8 @@ export function scoreOf(entry) {
 export function readScore(text, points) {
   const number = /^(\d+[.,]?\d{0,2}|[.,]\d{1,2})$/.test(text) ? +text.replace(",", ".") : NaN;
   if (number <= points) return number;
-  throw new RangeError(`“${text}” was not saved. Give a mark from 0 to ${points}, to two decimals.`);
+  const advice = `Give a mark from 0 to ${points}, with at most two decimals, or press Esc.`;
+  throw new RangeError(`“${text}” was not saved. ${advice}`);
 }
 
 /** The mark after a press on one line: first all of its marks, then one fewer each time. */

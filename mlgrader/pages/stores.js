@@ -64,8 +64,9 @@ export class ServerStore {
       try {
         await this.#send(...this.#waiting.entries().next().value);
       } catch (error) {
-        const reason = error.cause ?? "`mlcourse mark` does not answer";
-        this.report("Not saved", notSaved(this.unsaved.length, `${reason}. Trying again…`));
+        const reason = error.cause ?? "mlcourse mark does not answer";
+        const advice = "The page keeps trying. If this bar stays, save your marks to a file.";
+        this.report("Not saved", notSaved(this.unsaved.length, `${reason}. ${advice}`));
         await new Promise((resume) => setTimeout(resume, RETRY_MS));
       }
     }

@@ -145,7 +145,7 @@ def test_a_mark_that_is_not_saved_is_announced_and_can_be_rescued(out, browser, 
         press(page, "1")
         expect(page.locator("#alarm")).to_contain_text("does not answer")
         with page.expect_download() as rescued:
-            page.get_by_role("button", name="Save them to a file").click()
+            page.get_by_role("button", name="Save to a file").click()
         rescued.value.save_as(tmp_path / "rescued.json")
     assert "1 taken" in run("merge", out, tmp_path / "rescued.json")
     assert [row["why"] for row in read_grades(out).values()] == ["1", "2"]
