@@ -2,7 +2,8 @@
 import { fullMarks, hasChanged, readScore, renewBank, scoreOf, ticked } from "./marks.js";
 import { withRemarkToggled } from "./marks.js";
 import { BrowserStore, ServerStore } from "./stores.js";
-import { REMARK_KEYS, byId, download, enlarge, fill, labelOf, refuse, turnPicture } from "./view.js";
+import { REMARK_KEYS, byId, download, enlarge, fill, labelOf } from "./view.js";
+import { refuse, turnPicture } from "./view.js";
 import { drawBank, drawMark, drawQuestion, drawQuestionMenu, drawScriptMenu } from "./view.js";
 
 const NOT_LOADED = '<p class="notice">This did not load. Is mlcourse mark still running?</p>';
@@ -281,7 +282,7 @@ function visitAddress() {
 }
 
 document.body.classList.toggle("shared", Boolean(data.marker));
-byId("assignment").textContent = data.marker ? `${data.assignment} · ${data.marker}` : data.assignment;
+byId("assignment").textContent = [data.assignment, data.marker].filter(Boolean).join(" · ");
 if (!data.marker) byId("summary").href = store.address("summary");
 drawQuestionMenu(questions);
 window.onhashchange = visitAddress;

@@ -31,7 +31,8 @@ export function ticked(mark, question, line) {
 }
 
 export function fullMarks({ scheme, points }) {
-  return { ticks: Object.fromEntries(scheme.map((line) => [line.text, line.points])), score: points };
+  const ticks = Object.fromEntries(scheme.map((line) => [line.text, line.points]));
+  return { ticks, score: points };
 }
 
 /** A comment's paragraphs, each of which can be used again. */

@@ -53,7 +53,7 @@ def hand_back(record, tmp_path):
 
 
 def listed(printed, heading):
-    return next(part for part in printed.split("\n\n") if heading in part.splitlines()[0])
+    return next(part for part in printed.split("\n\n")[1:] if heading in part.splitlines()[0])
 
 
 @pytest.mark.parametrize(
