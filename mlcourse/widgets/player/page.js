@@ -36,6 +36,7 @@ function followSystemTheme() {
 
 // TEMPORARY: reads outputs stored before the notebooks were executed again.
 function upgraded(data) {
+  for (const run of Object.values(data.runs)) if (run.table?.rows) delete run.table;
   if (data.state) return data;
   const controls = data.controls.map((c, i) => ({ ...c, name: `c${i}`, kind: c.slider ? "slider" : "menu", stored: [...c.options.keys()], clears: [] }));
   for (const run of Object.values(data.runs)) if (run.captions) Object.assign(run, { questions: [], remark: "" });
