@@ -72,7 +72,8 @@ class Shell(InteractiveShell):
 
     def start_output(self, *, drawn: bool) -> None:
         """Begin a cell's outputs, with or without its figures."""
-        self.display_formatter.active_types = ["text/plain", *["image/png"] * drawn]
+        formatter: Any = self.display_formatter
+        formatter.active_types = ["text/plain", *["image/png"] * drawn]
         sys.stdout = sys.stderr = outputs
         sys.displayhook = self.displayhook
         outputs.take()

@@ -48,7 +48,8 @@ class Snapshot:
         """The former values of those that have since been rebound, deleted or altered."""
         former = {}
         for name, value in self.values.items():
-            if self.contents[name] and _contents(value) != self.contents[name]:
+            # A function is pickled by its name, so it has no contents once that is rebound.
+            if self.contents[name] and _contents(value) not in (self.contents[name], b""):
                 former[name] = pickle.loads(self.contents[name])
             elif self.scope.get(name, self) is not value:
                 former[name] = value

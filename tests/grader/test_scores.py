@@ -71,6 +71,10 @@ def submissions(blank):
         "duplicated.ipynb": duplicated,
         "warning.ipynb": attempt(blank, centre=overflow),
         "no-metadata.ipynb": bare,
+        "blank-left.ipynb": attempt(
+            blank, centre=f"{CENTRE}\n{SPREAD}", spread=blank.cells[4].source
+        ),
+        "overwritten.ipynb": attempt(blank, {"test_spread": "spread = spread(X)\ndel centre"}),
         "renamed/hw1 (1).ipynb": attempt(blank),
         "scratch.ipynb": attempt(blank, {"total": "X[0] = 50\nX = X * 2\nwhile True: pass"}),
         "helpers.ipynb": helped,
@@ -108,6 +112,8 @@ def page(graded, student):
         ("duplicated", "8", "graded"),
         ("warning", "8", "graded"),
         ("no-metadata", "8", "awaiting written marks"),
+        ("blank-left", "8", "graded"),
+        ("overwritten", "8", "graded"),
         ("renamed", "8", "graded"),
         ("scratch", "8", "graded"),
         ("helpers", "8", "awaiting written marks"),  # its last cell could be the answer

@@ -113,7 +113,7 @@ def power_method(answer: Answer) -> None:
 
 
 def _long_run(answer: Answer, diagonal: np.ndarray, steps: int) -> None:
-    products = []
+    products: list[None] = []
 
     def multiply(v: np.ndarray) -> np.ndarray:
         products.append(None)
