@@ -153,7 +153,7 @@ def dbscan_stepper(X: Data, eps: float, min_points: int) -> Stepper:
     """Step through DBSCAN: find the core points, grow each cluster, and call the rest noise.
 
     A long run shows its first 52 waves and then its result. A table of more than 40,000 cells
-    shows 12 waves, and has no control for `min_points`. In a table of two columns, points can be
+    shows at most 12, and has no control for `min_points`. In a table of two columns, points can be
     painted and erased.
 
     Parameters

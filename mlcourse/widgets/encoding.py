@@ -217,9 +217,9 @@ def _ticks(axis: Axis) -> list[list[Any]]:
 
 def _round_values(axis: Axis) -> dict[float, str]:
     low, high = sorted((axis.low, axis.high))
-    if axis.log and high > 30 * low:
+    if axis.log and high / 30 > low:
         powers = _multiples(np.log10(low), np.log10(high), whole=True)
-        return {10.0**power: number(10.0**power) for power in np.clip(powers, -307, 308)}
+        return {10.0**power: number(10.0**power) for power in np.clip(powers, -307, 307)}
     values = _multiples(low, high, axis.whole)
     digits = 2 + int(np.log10(np.abs(values).max() / (values[1] - values[0])) + 1e-9)
     return {value: number(value, digits) for value in values}

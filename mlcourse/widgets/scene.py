@@ -57,7 +57,8 @@ class Axis:
         low, high = (every.min(), every.max()) if every.size else (0.0, 0.0)
         margin = pad * (high - low) if high - low > 1e-13 * abs(high) else (abs(high) or 2) / 2
         low, high = low - margin, high + margin
-        return cls(str(label), *((10**low, 10**high) if log else (low, high)), **options)
+        ends = 10 ** np.clip([low, high], -307, 307) if log else (low, high)
+        return cls(str(label), *ends, **options)
 
     def grid(self, size: int = 80) -> np.ndarray:
         """Return evenly spaced values from end to end."""

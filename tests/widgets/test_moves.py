@@ -84,6 +84,15 @@ def test_a_start_outside_the_domain_still_shows_the_function():
     assert move(stepper, "Start", [2, 0]).steps[-1].x == pytest.approx(0.75**0.25)
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_run_that_diverges_is_drawn_from_any_start_and_leaves_the_start_in_reach():
+    stepper = ml.widgets.newton_stepper(BOWL, [0.5])
+    for start in np.linspace(1.01, 4, 40):
+        window = move(stepper, "Start", [start, 0]).panels[0].x[-1]
+        assert stepper.scene.steps[0].x == pytest.approx(start)
+        assert window.low < 0.5 < start < window.high < 5 * start
+
+
 def test_a_start_of_two_numbers_is_dragged_and_no_caption_names_an_argument():
     scene = move(ml.widgets.newton_stepper(BOWL, [0.5, 0.5]), "Start", [2, 1.5])
     assert scene.steps[0].x.tolist() == [2, 1.5]

@@ -210,6 +210,8 @@ def test_every_stepper_on_the_site_answers_to_touch_keys_and_controls(visit, sit
         root.press("ArrowLeft")
         assert caption(root) == start[1] and name in page.url
         assert root.evaluate(UNCHANGED_BY) == []
+        root.evaluate("root => root.scrollIntoView({block: 'end', behavior: 'instant'})")
+        assert root.locator(".mls-bar").bounding_box()["y"] >= 0
 
 
 # Tries each option of each control at three frames, and lists the controls that change nothing.

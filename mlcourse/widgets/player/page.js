@@ -15,6 +15,7 @@ function pythonFor({ recipe }) {
 
 function mountStored(root, data) {
   player(root, data, pythonFor(data)).turnTo(data.state, () => data.step);
+  root.parentNode.style.overflow = "visible"; // inside a scrolling box, the buttons could not stay in view
   const stage = root.closest(".mlcourse-stage[data-open]");
   if (stage) root.stepper.open(stage.dataset.open);
   if (matchMedia("print").matches) root.stepper.print(true);

@@ -46,7 +46,7 @@ export function player(root, data, python = {}) {
     predictButton.hidden = !run.questions.length;
     tools.offer(live ? panels.flatMap((panel) => panel.tools ?? []) : []);
     frames.load(run, pool, to(run), glide);
-    find.hidden = !names().length;
+    if (!previewing) find.hidden = !names().length;
   }
 
   // With `instead`, the controls describe a run that does not exist, so no picture is shown.

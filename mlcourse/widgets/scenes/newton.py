@@ -46,15 +46,16 @@ def scene(
     x0 = by_hand["start"].reshape(np.shape(start)) if "start" in by_hand else start
     run = quiet_minimize(f, x0, NEWTONS[method] if isinstance(method, str) else method)
     path = np.array([np.atleast_1d(step.x) for step in run.steps])
-    home = () if np.isfinite(run.steps[0].value) else home
+    beside = () if np.isfinite(run.steps[0].value) else home
     damped, remark = method == "damped Newton", ""
     with np.errstate(all="ignore"):  # a run that diverges is drawn as far as the numbers go
         if path.shape[1] == 1:
             x = path[:, 0]
             local = [_composed(or_nan(g), like_start) for g in (f.value, f.gradient, f.hessian)]
             expansions = np.array([[g(at) for g in local] for at in x])
-            windows = [held[0]] * len(x) if held else list(_windows(x, run.converged, home))
-            windows[-1] = windows[0 if by_hand else -1]  # back out, to show the whole path
+            windows = [held[0]] * len(x) if held else list(_windows(x, run.converged, beside))
+            if by_hand and not held:
+                windows[-1] = _overview(x, run.converged, float(np.ravel(home)[0]))
             main = _parabola_panel(local[0], run, x, expansions, windows, held and held[1])
             moves = [
                 _jump(t, x, expansions[t, 1], expansions[t, 2], damped) for t in range(len(x) - 1)
@@ -66,7 +67,7 @@ def scene(
             move = "The line search settles on" if damped else "The local quadratic is flat at"
             moves = [f"{move} {written(x)}. Go there." for x in path[1:]]
             if path.shape[1] == 2:
-                main = _contour_panel(f, run, path, home, held)
+                main = _contour_panel(f, run, path, beside, held)
             else:
                 names = [f"coordinate {j + 1}" for j in range(path.shape[1])]
                 main = coordinates_panel("Coordinates", "value", path, names)
@@ -156,6 +157,14 @@ def _windows(x: Vector, converged: bool, home: Any) -> Iterator[Axis]:
         yield window
 
 
+def _overview(x: Vector, converged: bool, home: float) -> Axis:
+    """Return a stretch that shows a dragged run, and from which the next drag can go anywhere."""
+    if converged:
+        return Axis.around("x", x[:2], x[-1] + (home - x[-1]) * np.array([-0.05, 0.05]), pad=0.35)
+    reach = 2 * max(abs(x[0]), abs(home))
+    return Axis.around("x", home, np.clip(x[:3], -reach, reach), pad=0.35)
+
+
 def _parabola_panel(
     f: Callable[[float], float],
     run: Minimization,
@@ -181,7 +190,10 @@ def _parabola_panel(
         lowest = np.nanmin(np.append(curves[window][0][:, 1], np.inf)) if run.converged else []
         heights[window] = height or Axis.around("f(x)", visited, lowest, pad=0.22)
     frames = range(len(x))
-    parabolas = Frames([pairs(w.grid(50), parabola(t, w.grid(50)))] for t, w in enumerate(windows))
+    parabolas = Frames(
+        [pairs(w.grid(50), parabola(t, w.grid(50)))] * bool(w.low <= x[t] <= w.high)
+        for t, w in enumerate(windows)
+    )
     jumps = Frames([[[x[t], values[t]], [following[t], landings[t]]]] for t in frames)
     arrivals = np.append(values[1:], values[-1])
     drops = Frames([pairs(following[t], [landings[t], arrivals[t]])] for t in frames)
