@@ -28,6 +28,10 @@ from tests.hands_on.sample import (
 )
 
 DOWNLOADS = ["mlcourse", "stdlib", "wasm", "wheels"]
+KEPT = """async () => {
+    const requests = await (await caches.open(mlcoursePython.folder)).keys();
+    return requests.map(({ url }) => url.split("/").pop());
+}"""
 
 
 def downloads(host):
@@ -138,8 +142,24 @@ def test_a_new_publication_brings_its_own_package_and_nothing_else(browser, host
         page.reload()
         assert run(exercise, RIGHT).endswith("newer.")
         assert downloads(host) == ["mlcourse"]
-        kept = "async () => (await (await caches.open(mlcoursePython.folder)).keys()).length"
-        assert page.evaluate(kept) == len(DOWNLOADS)
+        assert sorted(name.partition("-")[0] for name in page.evaluate(KEPT)) == sorted(
+            [*DOWNLOADS, "snapshot"]
+        )
+
+
+def test_a_damaged_snapshot_of_pythons_memory_is_made_again(browser, host):
+    damage = """async (name) => {
+        const cache = await caches.open(mlcoursePython.folder);
+        await cache.put(mlcoursePython.folder + name, new Response(new Uint8Array(2 ** 25)));
+    }"""
+    with visit(browser, host.address + CHAPTER) as (page, _):
+        exercise = page.locator(".mlcourse-exercise")
+        run(exercise, RIGHT)
+        page.evaluate(damage, next(name for name in page.evaluate(KEPT) if "snapshot" in name))
+        page.reload()
+        press_run(exercise, RIGHT)
+        exercise.get_by_role("button", name="Try again").click()
+        assert verdict_in(exercise).startswith("✓")
 
 
 def assert_all_but_python_works(page, remedy):

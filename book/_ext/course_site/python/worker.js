@@ -6,26 +6,48 @@ import { loadPyodide } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 import { info } from "pyodide/pyodide-lock.json";
 
-import { obtain } from "./downloads.js";
+import { openStore } from "./store.js";
+
+const PACKAGES = "/packages";
+// What NumPy and mlcourse import from the standard library, beyond what Pyodide does.
+const STANDARD = "ctypes, datetime, numbers, pickle, platform, secrets, sysconfig";
 
 async function start({ folder, files }) {
-  const [wasm, stdlib, ...packages] = await obtain(
-    folder,
-    [files.wasm, files.stdlib, files.wheels, files.mlcourse],
-    (loaded, total) => postMessage({ loaded, total }),
+  const store = await openStore(folder);
+  const needed = [files.wasm, files.stdlib, files.wheels, files.mlcourse];
+  const snapshot = `snapshot-of-${files.worker.name}-${files.stdlib.name}`;
+  await store.dropAllBut([snapshot, ...needed.map((file) => file.name)]);
+  const [wasm, stdlib, ...packages] = await store.obtain(needed, (loaded, total) =>
+    postMessage({ loaded, total }),
   );
   // Pyodide fetches these two for itself. It gets them from here, and nothing else from anywhere.
   const held = { "pyodide.asm.wasm": wasm, "python_stdlib.zip": stdlib };
   const headers = { "Content-Type": "application/wasm" };
   self.fetch = async (url) => new Response(held[`${url}`.split("/").pop()], { headers });
+  const pyodide = await boot(folder, store, snapshot);
+  for (const zip of packages) unpack(zip, pyodide.FS, PACKAGES);
+  pyodide.runPython(`import sys; sys.path.insert(0, "${PACKAGES}"); import numpy`);
+  return pyodide;
+}
+
+// Booting is half of a start, so the first boot keeps a snapshot of its memory for later pages.
+// It holds the standard library alone: Pyodide cannot restore a compiled module such as NumPy.
+async function boot(folder, store, name) {
+  const snapshot = await store.read(name);
   const pyodide = await loadPyodide({
     indexURL: folder,
     createPyodideModule,
-    stdin: () => null, // input() meets the end of the file
     lockFileContents: { info, packages: {} },
-    fsInit: async (FS, { sitePackages }) => packages.forEach((zip) => unpack(zip, FS, sitePackages)),
+    stdin: () => null, // input() meets the end of the file
+    ...(snapshot ? { _loadSnapshot: snapshot } : { _makeSnapshot: true }),
+  }).catch(async (error) => {
+    await store.drop(name); // so that Try again boots afresh
+    throw error;
   });
-  pyodide.pyimport("numpy");
+  if (!snapshot && store.lasts) {
+    pyodide.runPython(`import ${STANDARD}`);
+    await store.keep(name, pyodide.makeMemorySnapshot());
+  }
   return pyodide;
 }
 
@@ -48,6 +70,7 @@ self.onmessage = async ({ data }) => {
       postMessage({ reply: pyodide.pyimport(data.module).answer(data.request) });
     }
   } catch (error) {
-    postMessage({ failure: error.message });
+    // Of a Python traceback, the last line says most.
+    postMessage({ failure: `${error.message ?? error}`.trim().split("\n").pop() });
   }
 };
