@@ -14,10 +14,9 @@ from ..cluster.kmeans import fit_kmeans
 from ..cluster.starts import require_distinct
 from ..core import Codes, Matrix, Vector
 from ..core.kmeans import KMeansStep, distinct_rows
-from ..distances import squared_distances
+from ..distances import chosen_metric, squared_distances
 from ..groups import MOST_GROUPS
 from ..messages import counted
-from .recipe import MOST_NUMBERS
 from .scenes import bisecting, dbscan, hierarchical, kmeans
 from .scenes.view import MOST_DRAWN, View
 from .stepper import Choice, Stepper
@@ -108,7 +107,9 @@ def bisecting_stepper(X: Data, k: int, *, seed: int = 0) -> Stepper:
     )
 
 
-def hierarchical_stepper(X: Data, *, linkage: str = "complete", k: int | None = None) -> Stepper:
+def hierarchical_stepper(
+    X: Data, *, linkage: str = "complete", k: int | None = None, metric: str | None = None
+) -> Stepper:
     """Step through agglomerative clustering: merge the closest clusters, and grow the dendrogram.
 
     Past 30 rows, the frames show the last 29 merges.
@@ -121,6 +122,8 @@ def hierarchical_stepper(X: Data, *, linkage: str = "complete", k: int | None = 
         As in `fit_hierarchical`. Up to 2,000 rows, a control offers the others too.
     k : int, optional
         At most 30. The frame with k clusters is coloured as `cut(k)` numbers them, and is printed.
+    metric : "euclidean", optional
+        Says that the rows are observations, if X looks like a table of distances.
 
     Examples
     --------
@@ -130,7 +133,7 @@ def hierarchical_stepper(X: Data, *, linkage: str = "complete", k: int | None = 
     [(4, 0.0), (3, 1.0), (2, 2.0), (1, 7.0)]
     """
     one_of(linkage, "linkage", LINKAGES)
-    views = {name: view_of(table) for name, table in named_tables(X).items()}
+    views = _observations(X, metric)
     sizes = [len(view.X) for view in views.values()]
     if k is not None:
         k = whole_number(k, "k", high=min(hierarchical.MOST_LEAVES, *sizes))
@@ -149,7 +152,7 @@ def hierarchical_stepper(X: Data, *, linkage: str = "complete", k: int | None = 
     )
 
 
-def dbscan_stepper(X: Data, eps: float, min_points: int) -> Stepper:
+def dbscan_stepper(X: Data, eps: float, min_points: int, *, metric: str | None = None) -> Stepper:
     """Step through DBSCAN: find the core points, grow each cluster, and call the rest noise.
 
     A long run shows its first 52 waves and then its result. A table of more than 40,000 cells
@@ -164,6 +167,8 @@ def dbscan_stepper(X: Data, eps: float, min_points: int) -> Stepper:
         The radius of a neighbourhood. A slider changes it.
     min_points : int
         How many rows make a neighbourhood dense. A slider changes it.
+    metric : "euclidean", optional
+        Says that the rows are observations, if X looks like a table of distances.
 
     Examples
     --------
@@ -172,7 +177,7 @@ def dbscan_stepper(X: Data, eps: float, min_points: int) -> Stepper:
     >>> stepper.scene.captions[-1]
     'Result: 1 cluster, with 1 core point and 2 border points. That leaves 1 point as noise.'
     """
-    views = {name: view_of(table) for name, table in named_tables(X).items()}
+    views = _observations(X, metric)
     rows = min(len(view.X) for view in views.values())
     eps = real_number(eps, "eps", low=0, strict=True)
     min_points = whole_number(min_points, "min_points")
@@ -198,6 +203,19 @@ def dbscan_stepper(X: Data, eps: float, min_points: int) -> Stepper:
     )
 
 
+def _observations(X: Data, metric: str | None) -> dict[Any, View]:
+    """Return a view of each table. One that looks like distances has no points to draw."""
+    tables = named_tables(X)
+    if metric == "precomputed":
+        raise InputError(
+            "A stepper draws observations, so it cannot take a table of distances. "
+            "Pass metric='precomputed' to fit_hierarchical or fit_dbscan instead."
+        )
+    for table in tables.values():
+        chosen_metric(table, metric, ("euclidean",))
+    return {name: view_of(table) for name, table in tables.items()}
+
+
 def _most_clusters(views: Iterable[View]) -> int:
     return min(MOST_GROUPS, *(len(view.X) for view in views))
 
@@ -209,7 +227,7 @@ def _nearby(k: int, most: int) -> list[int]:
 
 def _if_large(views: Iterable[View], **quicker: Any) -> dict[str, Any]:
     """Return the fits' quicker functions for a large table. A browser could not call them."""
-    large = any(len(view.X) > MOST_DRAWN or view.X.size > MOST_NUMBERS for view in views)
+    large = any(len(view.X) > MOST_DRAWN or view.X.size > 2 * MOST_DRAWN for view in views)
     return quicker if large else {}
 
 

@@ -1,4 +1,7 @@
-"""What a page must carry to rerun a scene in the browser: its function and arguments, as JSON."""
+"""What a page must carry to rerun a scene in the browser: its function and arguments, as JSON.
+
+A recipe is saved with a notebook, so it holds no table that the picture does not show whole.
+"""
 
 import json
 from dataclasses import fields, is_dataclass
@@ -11,12 +14,11 @@ import numpy as np
 
 from .choices import Choice
 from .encoding import rounded
-
-MOST_NUMBERS = 10_000  # in one table; a larger one would weigh down its notebook and its page
+from .scenes.view import MOST_DRAWN
 
 
 def write(value: Any) -> str | None:
-    """Return a value as text; or None if it is large, or holds more than a scene's plain parts."""
+    """Return a value as text; or None if it holds such a table, or a function of the user's."""
     try:
         return json.dumps(_packed(value), ensure_ascii=False, separators=(",", ":"))
     except _Unportable:
@@ -42,7 +44,7 @@ def _packed(value: Any) -> Any:
             return [_packed(item) for item in value]
         case dict():
             return {"dict": _packed(list(value.items()))}
-        case np.ndarray() if value.size <= MOST_NUMBERS:
+        case np.ndarray() if len(value) <= MOST_DRAWN and value.size <= 2 * len(value):
             return {"array": rounded(value)}
         case partial(func=FunctionType() as function, args=args, keywords=keywords):
             return {"function": _name(function), "args": _packed([args, keywords])}

@@ -33,7 +33,7 @@ DRAGGABLE = {
         lambda: ml.widgets.kmeans_stepper(ml.datasets.make_shape("blobs", 100)[0], 4),
         ["Starting centroid"],
     ),
-    "newton": (lambda: ml.widgets.newton_stepper(QUARTIC, 47), ["Start"]),
+    "newton": (lambda: ml.widgets.newton_stepper(QUARTIC, 47, other_starts=[3]), ["Start"]),
     "logistic": (lambda: ml.widgets.logistic_stepper(*launches()), ["Start", "Point"]),
     "race": (lambda: ml.widgets.race_stepper(*launches()), ["Start"]),
     "eigen": (lambda: ml.widgets.eigen_stepper([[5, 2], [2, 5]]), ["x", "Column"]),

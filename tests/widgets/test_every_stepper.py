@@ -107,6 +107,13 @@ def test_a_recipe_gives_the_kernels_scene_and_is_carried_only_for_hands(case):
         assert recipe is None
 
 
+def test_a_notebook_holds_no_table_that_its_picture_does_not_show_whole():
+    X = np.random.default_rng(0).normal(size=(2001, 3))
+    tables = X[:30, :2], X[:30], X[:, :2]
+    recipes = [ml.widgets.dbscan_stepper(table, 0.3, 3).session.recipe() for table in tables]
+    assert [recipe is not None for recipe in recipes] == [True, False, False]
+
+
 BLOCKED = """
 import json, pickle, sys
 sys.modules.update(dict.fromkeys(["pandas", "scipy", "matplotlib", "ipywidgets", "anywidget"]))

@@ -1,6 +1,7 @@
 """The parts that all steppers share, and what the first three do with a reader's own input."""
 
 import math
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from mlcourse.widgets.encoding import EXTENT, Pool, encode
 from mlcourse.widgets.scene import Axis, Frames, Mark, Panel, Scene
 from mlcourse.widgets.scenes.geometry import voronoi_cells
 from mlcourse.widgets.wording import number
+from scripts.contents import ROOT
 
 QUARTIC = ml.Objective(
     lambda x: x**4 - 3 * math.log(x), lambda x: 4 * x**3 - 3 / x, lambda x: 12 * x**2 + 3 / x**2
@@ -149,3 +151,24 @@ def test_the_origin_and_units_of_a_predictor_change_no_loss(change):
             stepper.controls["start"].index = start
         clean, changed = (stepper.scene.steps[-1].value for stepper in steppers)
         assert changed == pytest.approx(clean)
+
+
+@pytest.mark.parametrize(
+    "stepper",
+    [ml.widgets.hierarchical_stepper, partial(ml.widgets.dbscan_stepper, eps=4, min_points=2)],
+)
+def test_a_table_of_distances_is_not_drawn_as_observations_unasked(stepper):
+    D = [[0, 2, 6, 10], [2, 0, 5, 9], [6, 5, 0, 4], [10, 9, 4, 0]]
+    for metric in (None, "precomputed"):
+        with pytest.raises(ml.InputError, match="table of distances"):
+            stepper(D, metric=metric)
+    assert "4 " in stepper(D, metric="euclidean").scene.captions[0]
+
+
+def test_the_example_in_the_manual_is_a_complete_stepper():
+    manual, names = (ROOT / "docs/extending.md").read_text(encoding="utf-8"), {}
+    exec(next(code for code in manual.split("```") if "def decay_stepper" in code)[6:], names)
+    stepper = names["decay_stepper"]()
+    stepper.controls["rate"].value = "0.9"
+    assert stepper.scene.captions[2] == "Step 2: x = 0.810."
+    assert "x = 0.250" in stepper._repr_mimebundle_()["text/html"]

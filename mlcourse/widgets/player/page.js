@@ -5,10 +5,11 @@ import { element } from "./dom.js";
 import { player } from "./player.js";
 
 const NO_PYTHON = "To drag things in this picture, serve the book with “make serve”, or run its notebook.";
+const NO_RECIPE = "To drag things in this picture, run it in Jupyter.";
 
 function pythonFor({ recipe }) {
   const site = window.mlcoursePython;
-  if (!recipe) return {};
+  if (!recipe) return { missing: NO_RECIPE };
   if (!site?.available) return { missing: site?.missing ?? NO_PYTHON };
   return { ask: (request, status) => site.ask({ recipe, ...request }, status), warm: (status) => site.warm(status) };
 }
@@ -35,19 +36,10 @@ function followSystemTheme() {
   dark.onchange();
 }
 
-// TEMPORARY: reads outputs stored before the notebooks were executed again.
-function upgraded(data) {
-  for (const run of Object.values(data.runs)) if (run.table?.rows) delete run.table;
-  if (data.state) return data;
-  const controls = data.controls.map((c, i) => ({ ...c, name: `c${i}`, kind: c.slider ? "slider" : "menu", stored: [...c.options.keys()], clears: [] }));
-  for (const run of Object.values(data.runs)) if (run.captions) Object.assign(run, { questions: [], remark: "" });
-  return { ...data, controls, step: 0, state: { chosen: Object.fromEntries(controls.map((c) => [c.name, c.options[c.index]])), byHand: {} } };
-}
-
 export function mountAll() {
   if (document.documentElement.dataset.theme === "auto") followSystemTheme();
   const roots = [...document.querySelectorAll(".mlcourse-stepper > script")].map((script) => script.parentNode);
-  for (const root of roots) mountStored(root, upgraded(JSON.parse(root.firstElementChild.textContent)));
+  for (const root of roots) mountStored(root, JSON.parse(root.firstElementChild.textContent));
   linkToAddress(roots.filter((root) => !root.closest(".mlcourse-stage")));
   const print = (on) => document.querySelectorAll(".mlcourse-stepper").forEach((root) => root.stepper?.print(on));
   addEventListener("beforeprint", () => print(true));
