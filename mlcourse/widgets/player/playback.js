@@ -39,7 +39,8 @@ export function playback(root, { hand, onReset, onStep }) {
     caption.textContent = (veiled() ? run.questions : run.captions)[step];
     back.setAttribute("aria-disabled", step === 0);
     next.setAttribute("aria-disabled", step === last() && !veiled());
-    if (run.table) fillTable(table, run.table.columns.map((at) => lookUp(pool, at, step)));
+    const columns = run.table?.columns?.map((at) => lookUp(pool, at, step));
+    if (columns) fillTable(table, columns);
     const from = views.map((view) => view.frame());
     const target = run.panels.map((at) => frameOf(pool[at], pool, step, veiled()));
     const duration = smooth && !matchMedia("(prefers-reduced-motion: reduce)").matches ? MOVE_MS : 0;
