@@ -4,7 +4,8 @@ import re
 
 import nbformat
 
-from scripts.refresh import RELEASED, SOLUTION_HEADING, WIDGET_VIEW
+from mlgrader.kernel import WIDGET_VIEW
+from scripts.refresh import RELEASED, SOLUTION_HEADING
 from tests.book.notebooks import NOTEBOOKS, cells, each, prose
 
 

@@ -148,7 +148,7 @@ def sample_pages():
         new_markdown_cell("\n\n".join(["More filler."] * 25)),
     ]
     homework = [
-        new_markdown_cell("# Homework\n\n$$\ny = 1\n$$"),
+        new_markdown_cell("# Homework\n\n## Rules\n\n## 1. A line\n\n$$\ny = 1\n$$"),
         new_code_cell("import mlcourse\n\nprint(open('data/numbers.txt').read())"),
     ]
     return {

@@ -56,6 +56,12 @@ def test_chapters_sections_figures_equations_and_exercises_are_numbered(sample_s
     assert texts(sample_site, "slides/task", ".place") == ["Chapter 2"]
 
 
+def test_a_page_that_numbers_its_own_sections_is_not_numbered_twice(sample_site):
+    headings = texts(sample_site, "book/homework", ".bd-article :is(h1, h2)")
+    assert headings == ["3 Homework", "Rules", "1. A line"]
+    assert texts(sample_site, "book/homework", ".page-toc a") == headings[1:]
+
+
 def test_a_mention_of_an_exercise_takes_the_number_of_its_chapter(sample_site):
     sentence = "Try Exercises 2.1 and 2.2, but not Exercise 1 or Exercise 7.2 of another book."
     assert sentence in texts(sample_site, "book/task", ".bd-article")[0]

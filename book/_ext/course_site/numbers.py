@@ -34,6 +34,17 @@ def with_chapter(text: str, chapter: int | None) -> str:
     return MENTION.sub(lambda found: re.sub(r"\d+", rf"{chapter}.\g<0>", found[0]), text)
 
 
+def keep_own_numbers(app: Sphinx, env: BuildEnvironment) -> list[str]:
+    """A page that numbers its own sections, as an assignment does, gets just a chapter's number."""
+    for page, numbers in env.toc_secnumbers.items():
+        sections = [link for link in env.tocs[page].findall(nodes.reference) if link["anchorname"]]
+        if any(re.match(r"\d+\. ", link.astext()) for link in sections):
+            env.toc_secnumbers[page] = {"": numbers[""]}
+            for link in sections:
+                link["secnumber"] = None
+    return []
+
+
 def ancestors(node: nodes.Node) -> Iterator[nodes.Element]:
     while node := node.parent:
         yield node
@@ -100,5 +111,6 @@ def number_page_contents(
 
 
 def setup(app: Sphinx) -> None:
+    app.connect("env-get-updated", keep_own_numbers, priority=900)  # after Sphinx has numbered
     app.add_post_transform(NumberPage)
     app.connect("html-page-context", number_page_contents, priority=100)
