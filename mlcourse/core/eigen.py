@@ -49,7 +49,10 @@ def power_steps(A: Matrix, x: Vector) -> Iterator[PowerStep]:
 
 
 def is_dominant(A: Matrix, value: float) -> bool:
-    """Whether an estimate of an eigenvalue is as large in size as any that A has."""
+    """Whether an estimate of an eigenvalue is as large in size as any that A has.
+
+    A residual of 0 cannot tell: a start with no part along e₁ settles on another eigenvector.
+    """
     radius = np.abs(np.linalg.eigvals(A)).max()
     # A repeated eigenvalue is found to only half the digits, even when it is 0.
     return bool(abs(value) >= (1 - 1e-4) * radius - 1e-7 * np.abs(A).max())
@@ -69,13 +72,14 @@ def orient(E: np.ndarray) -> np.ndarray:
 def signs(E: np.ndarray) -> np.ndarray:
     """Return the factor that makes each column's largest entry (the first, in a tie) positive."""
     size = np.abs(E)
-    first = (size >= (1 - TIE) * size.max(axis=0)).argmax(axis=0)
+    is_largest = size >= (1 - TIE) * size.max(axis=0)
+    first = is_largest.argmax(axis=0)  # the row of each column's first True
     return np.sign(E[first, np.arange(E.shape[1])]).conj()
 
 
 def largest(v: Vector, k: int) -> Codes:
     """Return the positions of the k entries that are largest in size; the first win a tie."""
     size = np.abs(v)
-    cut = np.partition(size, -k)[-k]
-    size[np.abs(size - cut) <= TIE * cut] = cut
+    kth = np.partition(size, -k)[-k]  # the kth largest size
+    size[np.abs(size - kth) <= TIE * kth] = kth  # sizes within rounding of it are tied with it
     return np.sort(np.argsort(-size, kind="stable")[:k])

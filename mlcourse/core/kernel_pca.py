@@ -10,8 +10,8 @@ from .eigen import leading_eigenpairs, orient
 
 def centre_kernel(K: Matrix, column_means: Vector) -> Matrix:
     """Return CKC, the kernel of centred features. New rows use the fitted rows' means."""
-    K = K - column_means
-    return K - K.mean(axis=1, keepdims=True)
+    K = K - column_means  # C on the left
+    return K - K.mean(axis=1, keepdims=True)  # C on the right
 
 
 def kernel_scores(

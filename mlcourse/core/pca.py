@@ -31,5 +31,5 @@ def principal_components(X: Matrix, m: int | None = None) -> Components:
 
 def singular_axes(X: Matrix, m: int) -> tuple[Vector, Matrix]:
     """Return the m leading eigenpairs of XᵀX without forming it: X = UΣVᵀ gives Σ² and V."""
-    _, sigma, Vt = np.linalg.svd(X, full_matrices=False)
-    return sigma[:m] ** 2, Vt[:m].T
+    _, s, Vt = np.linalg.svd(X, full_matrices=False)
+    return s[:m] ** 2, Vt[:m].T
