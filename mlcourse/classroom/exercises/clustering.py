@@ -7,7 +7,7 @@ from ...core.distances import squared_distances
 from ...widgets.scene import Axis, Mark, Panel, Scene, pairs
 from ...widgets.scenes import yours
 from ...widgets.wording import number
-from ..probing import Answer, call, expect, numbers
+from ..probing import Answer, Mistake, NotAttempted, call, expect, numbers, require
 
 TABLES = [np.random.default_rng(p).normal(size=(n, p)) for n, p in ((9, 2), (14, 5))]
 
@@ -17,11 +17,13 @@ def lloyd(assign: Answer, update: Answer) -> None:
         centroids = X[:k] / 2
         D2, labels = squared_distances(X, centroids), kmeans.nearest_centroid(X, centroids)
         added_first = (X[:, None] - centroids).sum(axis=2) ** 2
+        city_blocks = abs(X[:, None] - centroids).sum(axis=2)
         slips = {
             "assign picks the furthest centroid. Use argmin.": D2.argmax(axis=1),
             "assign returns distances. Return their positions, with argmin.": D2.min(axis=1),
             "assign counts the clusters from 1. Count from 0.": labels + 1,
             "Square each difference before adding.": added_first.argmin(axis=1),
+            "Add the squared differences, not their sizes.": city_blocks.argmin(axis=1),
         }
         expect(call(assign, X, centroids), labels, "the labels", slips)
         labels = np.arange(len(X)) % (k + 1) % k
@@ -31,7 +33,10 @@ def lloyd(assign: Answer, update: Answer) -> None:
             "update returns sums. Divide each by its cluster's size.": sums,
             "update divides by n. Divide by each cluster's own size.": sums / len(X),
         }
-        expect(call(update, X, labels, k), means, "the centroids", slips)
+        try:
+            expect(call(update, X, labels, k), means, "the centroids", slips)
+        except NotAttempted:
+            raise Mistake("assign is right so far, but update returns nothing.") from None
 
 
 def plus_plus(chances: Answer) -> None:
@@ -41,6 +46,7 @@ def plus_plus(chances: Answer) -> None:
         slips = {
             "These must add up to 1. Divide by their sum.": D2,
             "You used the distances. Use their squares.": D / D.sum(),
+            "This is the furthest centroid. Use min.": squares.max(1) / squares.max(1).sum(),
             "Measure to the nearest centroid only.": squares.sum(axis=1) / squares.sum(),
             "Measure to the nearest centroid, not the last.": squares[:, -1] / squares[:, -1].sum(),
         }
@@ -68,6 +74,7 @@ def silhouette(width: Answer) -> None:
                 "Your a counts row i's distance to itself. Leave it out.": _s(means[labels[i]], b),
                 "Your b averages over all other clusters. Take the nearest.": _s(a, d[~own].mean()),
                 "Your b is to the nearest row. Take a cluster's mean.": _s(a, d[~own].min()),
+                "Your b includes row i's own cluster. Leave it out.": _s(a, means.min()),
                 "Divide by the larger of a and b.": (b - a) / min(a, b),
             }
             expect(call(width, X, labels, i), _s(a, b), f"the width of row {i}", slips)
@@ -97,6 +104,8 @@ def average_linkage(merged_row: Answer) -> None:
         two, weights = np.delete(D[[a, b]], [a, b], axis=1), sizes[[a, b]]
         slips = {
             "The larger cluster has more pairs. Weight each by its size.": two.mean(axis=0),
+            "This is single linkage. Average the two distances.": two.min(axis=0),
+            "This is complete linkage. Average the two distances.": two.max(axis=0),
             "Divide by the size of the new cluster.": weights @ two,
             "The two weights are swapped.": weights[::-1] @ two / weights.sum(),
         }
@@ -113,7 +122,10 @@ def core_points(is_core: Answer) -> None:
             "You compare squared distances with eps.": (eps >= D2).sum(axis=1) >= m,
             "These are the counts. Compare them with m.": counts,
         }
-        expect(call(is_core, X, eps, m), counts >= m, "the core points", slips)
+        core = call(is_core, X, eps, m)
+        listed = np.array_equal(core, np.flatnonzero(counts >= m))
+        require(not listed, "These are the core points' rows. Return True or False for every row.")
+        expect(core, counts >= m, "the core points", slips)
 
 
 EXERCISES = {

@@ -70,6 +70,7 @@ def newton_update(answer: Answer) -> None:
             "Check the sign: the step is minus the slope over the curvature.": x
             + slope / curvature,
             "This seeks a zero of f. A minimum is a zero of f′.": x - f.value(x) / slope,
+            "This is gradient descent. Divide the slope by the curvature.": x - slope,
             "This is the step alone. Add it to x.": -slope / curvature,
             "Divide the slope by the curvature, not the other way up.": x - curvature / slope,
         }
@@ -139,6 +140,7 @@ def gradient_descent(answer: Answer) -> None:
         g = core.log_loss_gradient(beta, X, y)
         slips = {
             "This step goes uphill. Move against the gradient.": beta + rate * g,
+            "Pass X @ beta through the sigmoid to get π.": beta - rate * X.T @ (X @ beta - y),
             "Multiply the gradient by the learning rate.": beta - g,
             "This is the step alone. Add it to beta.": -rate * g,
             MEAN: beta - rate * g / len(y),
