@@ -43,6 +43,7 @@ export function player(root, data, python = {}) {
     remark.textContent = run.remark;
     hint.textContent = live ? run.hint : (byHand && python.missing) || "";
     note.textContent = run.note;
+    bar.hidden = run.captions.length === 1 && !byHand && !data.controls.length;
     predictButton.hidden = !run.questions.length;
     tools.offer(live ? panels.flatMap((panel) => panel.tools ?? []) : []);
     frames.load(run, pool, to(run), glide);

@@ -167,8 +167,9 @@ def _compared(own: Scene, book: Scene) -> Scene:
     captions = list(own.captions)
     for claim, neutral in NEUTRAL.items():
         captions = [caption.replace(claim, neutral) for caption in captions]
-    remark = f"Your run first parts from the book's at frame {t}. There the book's says: "
-    return _for_show(replace(own, captions=captions, remark=remark + book.captions[t], opening=t))
+    remark = f"Your run first parts from the book's at frame {t}. "
+    remark += f"The book's caption there is: “{book.captions[t]}”"
+    return _for_show(replace(own, captions=captions, remark=remark, opening=t))
 
 
 def _for_show(scene: Scene) -> Scene:
