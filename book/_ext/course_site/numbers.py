@@ -39,7 +39,7 @@ def keep_own_numbers(app: Sphinx, env: BuildEnvironment) -> list[str]:
     for page, numbers in env.toc_secnumbers.items():
         sections = [link for link in env.tocs[page].findall(nodes.reference) if link["anchorname"]]
         if any(re.match(r"\d+\. ", link.astext()) for link in sections):
-            env.toc_secnumbers[page] = {"": numbers[""]}
+            numbers.update({link["anchorname"]: () for link in sections})
             for link in sections:
                 link["secnumber"] = None
     return []
