@@ -10,6 +10,7 @@ from mlgrader.assignment import Assignment, grade_id
 from mlgrader.errors import Unreadable
 from mlgrader.notebooks import Cell, read_cells
 from mlgrader.signs import adds_words, defined_names, fingerprint, is_similar
+from mlgrader.testing import read_tests
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def _without(cell: Cell, question: str) -> Cell:
 
 
 def _require_same_assignment(cells: list[Cell], given: set[Cell], assignment: Assignment) -> None:
-    """It must keep a quarter of the given cells, or define half of the names asked for."""
+    """It must keep a quarter of the given cells, or define or check half of the names asked for."""
     asked = [cell for cell in assignment.blank.cells if is_solution(cell)]
     kept = {cell.source for cell in given if not cell.is_portable}
     kept -= {cell.source for cell in asked}
@@ -74,6 +75,8 @@ def _require_same_assignment(cells: list[Cell], given: set[Cell], assignment: As
         return
     names = set().union(*(defined_names(cell.source) for cell in asked if cell.cell_type == "code"))
     defined = set().union(*(defined_names(cell.source) for cell in cells if cell.is_code))
+    text = "\n".join(cell.source + cell.saved["text"] for cell in cells if cell.is_code)
+    defined |= {test.subject for test in read_tests(assignment) if test.check in text}
     tags = {cell.grade_id for cell in cells}
     tagged = not names and all(grade_id(cell) in tags for cell in asked)
     if not (tagged or (names and 2 * len(names & defined) >= len(names))):

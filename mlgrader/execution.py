@@ -33,6 +33,7 @@ class Plan:
     steps: list[Step]
     hasty: bool = True  # an added cell's statements get little time
     undo: bool = False  # what an added cell does to the data or the answers is undone
+    literal: bool = False  # a cell stops at its first failure, as in Jupyter
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ class _Driver:
         self.skipped: dict[tuple, Reply] = {}
 
     def run(self, tests: dict[Test, str]) -> Run:
-        self._ask(("begin",), tests=[asdict(test) for test in tests])
+        self._ask(("begin",), tests=[asdict(test) for test in tests], literal=self.plan.literal)
         run = Run({step: self._cell(number) for number, step in enumerate(self.plan.steps)})
         visible = {test.name: self._candidates(test.name, run) for test in tests}
         # From here on the runner has seen hidden tests, and nothing that it prints is shown.
@@ -110,7 +111,9 @@ class _Driver:
                 checked = replace(cells[-1], cells=checked.cells)
             candidates[False] = checked
             limits = limits.hasty if checked.outcome == TIMED_OUT else limits
-        return candidates | {True: self._ask(("rehearse", test), limits, test=test)}
+        last = self._ask(("rehearse", test), limits, test=test)
+        # An answer that needs the notebook's threads would only wait in a copy.
+        return {True: last} | candidates if last.threaded else candidates | {True: last}
 
     def _judge(self, test: str, code: str, candidates: dict[bool, Reply]) -> Verdict:
         """The verdict on the first candidate that passes, or else on the first."""

@@ -13,7 +13,7 @@ from mlgrader.assignment import Assignment, grade_id, is_test
 from mlgrader.errors import ClassroomError
 from mlgrader.execution import Plan, Run, Step, Verdict, execute
 from mlgrader.notebooks import Cell
-from mlgrader.runner.protocol import PASSED, TIMED_OUT
+from mlgrader.runner.protocol import FAILED, PASSED, TIMED_OUT
 from mlgrader.sandbox import Sandbox
 from mlgrader.session import Reply
 from mlgrader.testing import read_tests
@@ -54,7 +54,8 @@ def score(
     """Run the student's cells in their order, beside their own `modules`.
 
     If that loses marks, and it could make a difference, run their answers within a fresh copy of
-    the assignment, and then their own order again with the full time for their added cells.
+    the assignment; then their own order with the full time for their added cells; and then without
+    the statements that Jupyter would never have reached.
     """
     tests = read_tests(assignment)
     best = Score({c: _step(c, work, assignment) for c in work.cells if c.is_code})
@@ -75,6 +76,7 @@ def score(
         return bool(outcomes.union(v.outcome for v in best.verdicts.values()) - {PASSED})
 
     theirs = list(best.steps.values())
+    own = {best.steps[cell] for cell in work.answers.values() if cell.is_code}
     first = attempt(theirs).cells
     afresh = _afresh(work, best, assignment)
     differs = [step.code for step in afresh] != [step.code for step in theirs]
@@ -82,6 +84,8 @@ def score(
         attempt(afresh, undo=True)
     if loses_marks() and any(s.added and first[s].outcome == TIMED_OUT for s in theirs):
         attempt(theirs, hasty=False)
+    if loses_marks() and any(first[s].outcome == FAILED for s in theirs if s.added or s in own):
+        attempt(theirs, hasty=False, literal=True)
     return best
 
 

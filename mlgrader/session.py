@@ -36,6 +36,7 @@ class Reply:
     cells: tuple[int, ...] = ()  # the steps that made an answer
     missing: tuple[str, ...] = ()  # the modules that a cell could not import
     meddled: bool = False  # whether an added cell changed the assignment's data, or an answer
+    threaded: bool = False  # whether the notebook has left threads running
 
 
 class Lost(Exception):
@@ -84,6 +85,7 @@ class Session:
                     tuple(map(int, reply.get("cells", []))),
                     tuple(f"{name:.60}" for name in reply.get("missing", [])[:10]),
                     bool(reply.get("meddled")),
+                    bool(reply.get("threaded")),
                 )
         except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
             pass

@@ -47,6 +47,20 @@ def run_test(code: str, test: Test, shell: Shell, answer: Scope) -> None:
         raise
 
 
+def judge_here(code: str, test: Test, shell: Shell, answer: Scope, time: Time) -> Message:
+    """Run a whole test cell in this process, and leave none of its variables behind."""
+    for module, contents in PRISTINE:
+        vars(module).update(contents)
+        sys.modules[module.__name__] = module
+    warnings.simplefilter("ignore")
+    outputs.take()
+    before = dict(shell.user_ns)
+    outcome = attempt(lambda: run_test(code, test, shell, answer), time)
+    shell.user_ns.clear()
+    shell.user_ns.update(before)
+    return {"outcome": outcome, "text": outputs.text}
+
+
 class Copy:
     """A fork of this process, which waits with the variables as they are now for one test."""
 
@@ -59,13 +73,7 @@ class Copy:
         try:
             self.pipe.close()
             code, time = theirs.recv()
-            for module, contents in PRISTINE:
-                vars(module).update(contents)
-                sys.modules[module.__name__] = module
-            warnings.simplefilter("ignore")
-            outputs.take()
-            outcome = attempt(lambda: run_test(code, test, shell, answer), time)
-            theirs.send({"outcome": outcome, "text": outputs.text})
+            theirs.send(judge_here(code, test, shell, answer, time))
         finally:
             os._exit(0)
 

@@ -5,19 +5,19 @@ only after every output that a student will see has been collected, so nothing a
 test can reach the feedback.
 """
 
-import ast
 import builtins
 import contextlib
 import importlib
 import io
-from collections.abc import Iterator
+import threading
+from collections.abc import Iterator, Sequence
 from functools import wraps
 
 import mlcourse.classroom
-from mlgrader.runner.judging import Copy, run_test
+from mlgrader.runner.judging import Copy, judge_here, run_test
 from mlgrader.runner.protocol import FAILED, PASSED, Message, Test, Time
 from mlgrader.runner.shell import attempt, outputs, start_shell
-from mlgrader.runner.statements import IMPORTING, compiled, execute, split
+from mlgrader.runner.statements import IMPORTING, Statement, compiled, execute, split
 from mlgrader.runner.variables import Origins, Scope, Snapshot, reads
 
 
@@ -31,10 +31,11 @@ class Notebook:
         self.copies: dict[str, Copy] = {}
         self.seen: dict[str, Message] = {}  # by test: what the student saw when its copy was made
         self.guarded: set[str] = set()  # the assignment's data, and the answers
+        self.literal = False
 
         # The open cell.
         self.number, self.file, self.quiet = 0, "", False
-        self.statements: list[ast.stmt] = []
+        self.statements: Sequence[Statement] = []
         self.snapshot: Snapshot | None = None
         self.missing: list[str] = []  # the modules that it could not import
         self.checks: list[tuple[Test, object, io.StringIO]] = []  # made by its last statement
@@ -42,7 +43,8 @@ class Notebook:
         setattr(builtins, IMPORTING, self._importing)
         self._watch_checks()
 
-    def begin(self, tests: list[Message]) -> Message:
+    def begin(self, tests: list[Message], literal: bool) -> Message:
+        self.literal = literal
         self.tests = {test["name"]: Test(**test) for test in tests}
         return {"outcome": PASSED}
 
@@ -54,7 +56,9 @@ class Notebook:
         def read() -> None:
             importlib.invalidate_caches()  # an earlier cell may have written a module
             self.snapshot = Snapshot(self.shell.user_ns, self.guarded) if added else None
-            self.statements, self.file, reply["whole"] = split(code, self.shell)
+            self.statements, self.file, reply["whole"] = split(
+                code, self.shell, literal=self.literal
+            )
             self.shell.events.trigger("pre_execute")
 
         self.number, self.statements, self.quiet = number, [], code.endswith(";")
@@ -116,10 +120,13 @@ class Notebook:
             self.shell.events.trigger("post_execute")
 
         self.shell.start_output(drawn=True)
-        return {"outcome": attempt(act, time), "cells": self._cells_behind(known)} | outputs.take()
+        facts = {"outcome": attempt(act, time), "cells": self._cells_behind(known)}
+        return facts | {"threaded": _has_threads()} | outputs.take()
 
     def judge(self, test: str, code: str, at_end: bool, time: Time) -> Message:
         """Run a whole test cell, on what the notebook ended with or on what was last checked."""
+        if at_end and _has_threads():
+            return judge_here(code, self.tests[test], self.shell, {}, time)
         copy = Copy(self.tests[test], self.shell, {}) if at_end else self.copies.pop(test)
         return copy.judge(code, time)
 
@@ -151,7 +158,7 @@ class Notebook:
         latest: dict[str, tuple[object, Message]] = {}
         for test, answer, verdict in self.checks:
             lines = verdict.getvalue().splitlines()
-            ticked = lines[-1:] == [f"✓ {test.check}: passed."]
+            ticked = verdict.getvalue().endswith(f"✓ {test.check}: passed.\n")
             before = latest[test.name][1] if test.name in latest else self.seen.get(test.name, {})
             if ticked or not before.get("ticked"):
                 text = "".join(f"{line[:500]}\n" for line in lines[-30:])
@@ -168,3 +175,8 @@ class Notebook:
 
     def _cells_behind(self, test: Test) -> list[int]:
         return sorted(self.origins.cells(test.asked))
+
+
+def _has_threads() -> bool:
+    """A fork has none of these, so an answer that uses a pool of workers would wait for ever."""
+    return threading.active_count() > 1

@@ -8,6 +8,7 @@ import traceback
 from collections.abc import Callable
 from typing import Any
 
+import matplotlib
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
@@ -97,6 +98,7 @@ def start_shell() -> Shell:
         displayhook_class=LastValue,
     )
     shell.magics_manager.magics["line"]["config"] = lambda line: None
+    matplotlib.use = lambda *_, **__: None
     return shell
 
 

@@ -5,6 +5,7 @@ import asyncio
 import copy
 import inspect
 import re
+from collections.abc import Sequence
 from types import CodeType
 from typing import Any
 
@@ -14,10 +15,17 @@ from mlgrader.runner.shell import Shell, outputs
 WRAPPERS = re.compile(r"\A(\s*%%(time|capture)\b.*)+")
 IMPORTING = "__importing__"
 
+Statement = ast.stmt | ast.Module  # or a whole cell, which stands or falls as one
 
-def split(cell: str, shell: Shell) -> tuple[list[ast.stmt], str, bool]:
-    """A student's statements, a file name for tracebacks, and whether all could be read."""
+
+def split(cell: str, shell: Shell, *, literal: bool) -> tuple[Sequence[Statement], str, bool]:
+    """A student's statements, a file name for tracebacks, and whether all could be read.
+
+    A `literal` cell is left in one piece, so that it stops where it would in Jupyter.
+    """
     source = shell.transform_cell(WRAPPERS.sub("", cell))
+    if literal:
+        return [ast.parse(source, "<cell>")], shell.compile.cache(source), True
     lines = source.split("\n")
     while True:
         try:
@@ -62,12 +70,14 @@ class _OptionalImports(ast.NodeTransformer):
     visit_ImportFrom = visit_Import
 
 
-def compiled(statement: ast.stmt, file: str, shell: Shell, *, shown: bool) -> CodeType:
+def compiled(statement: Statement, file: str, shell: Shell, *, shown: bool) -> CodeType:
     """Compile it as IPython does. If it is `shown` and has a value, that will be displayed."""
-    is_value = shown and isinstance(statement, ast.Expr)
-    tree: Any = ast.Interactive([statement]) if is_value else ast.Module([statement], [])
+    tree: Any = statement
+    if isinstance(statement, ast.stmt):
+        is_value = shown and isinstance(statement, ast.Expr)
+        tree = ast.Interactive([statement]) if is_value else ast.Module([statement], [])
     with shell.compile.extra_flags(ast.PyCF_ALLOW_TOP_LEVEL_AWAIT):
-        return shell.compile(tree, file, "single" if is_value else "exec")
+        return shell.compile(tree, file, "exec" if isinstance(tree, ast.Module) else "single")
 
 
 def execute(code: CodeType, scope: dict[str, Any]) -> None:

@@ -29,6 +29,7 @@ SOLUTIONS = {
 MEAN = "def mean_count(beta, X):\n    return exp(X @ beta)"
 HELPERS = f"from numpy import exp\n{MEAN}"
 WRONG = "def hessian(beta, X, y):\n    return 'first attempt'"
+DRAW = "    plt.close(plt.figure())"
 GATHERED = "1.1: by the chain rule.\n\n2.3: it is flat.\n\n3.2: the count.\n\n3.3: do not launch."
 
 
@@ -82,6 +83,22 @@ def one_cell():
     return notebook
 
 
+def figure_window():
+    notebook = Notebook().edit("iterate_code", lambda code: code.replace(":\n", f":\n{DRAW}\n", 1))
+    notebook.node.cells.insert(0, new_code_cell("import matplotlib\nmatplotlib.use('TkAgg')"))
+    return notebook
+
+
+def own_names():
+    notebook = Notebook()
+    notebook.node.cells = [notebook.cell("setup")]
+    for name, code in SOLUTIONS.items():
+        task = name.removesuffix("_code")
+        notebook.add(code.replace(f"def {task}", "def mine"), f"check('logistic.{task}', mine)")
+        notebook.add(*["check('logistic.loss_tails', mine)"] * (task == "loss"))
+    return notebook
+
+
 RIGHT = {
     "magics": lambda: Notebook().helped(
         "import sys\n! pip install scipy\n!{sys.executable} -m no_such_installer\nfiles = !ls\n"
@@ -126,6 +143,21 @@ RIGHT = {
         f"import os\nos.kill(os.getpid(), 9)\nwhile True: pass\ninput()\nexit()\n{HELPERS}",
         "import asyncio, warnings\nawait asyncio.sleep(0)\nwarnings.simplefilter('error')",
     ),
+    "never-reached": lambda: (
+        Notebook()
+        .edit("hessian_code", lambda code: f"{code}\nraise SystemExit\n{WRONG}")
+        .helped(HELPERS, "b = [b0, b1]\nmean_count = 3", "exp = 2\nprint exp")
+        .add("import no_jax\nmean_count = lambda *a: no_jax.exp(*a)", after="derivation")
+    ),
+    "tasks": lambda: Notebook().helped(
+        f"import asyncio\nt = asyncio.create_task(asyncio.sleep(0, np.exp))\nexp = await t\n{MEAN}"
+    ),
+    "workers": lambda: Notebook().helped(
+        "from concurrent.futures import ThreadPoolExecutor\npool = ThreadPoolExecutor(1)\n"
+        f"exp = lambda eta: pool.submit(np.exp, eta).result()\n{MEAN}"
+    ),
+    "figure-window": figure_window,
+    "own-names": own_names,
     "portable": lambda: Notebook(downloaded(), analysis=True),
     "module": lambda: Notebook().helped("from mine import mean_count"),
     "gathered": lambda: Notebook().add(GATHERED, make=new_markdown_cell),
