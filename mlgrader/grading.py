@@ -75,7 +75,7 @@ def _grade_changed(assignment: Assignment, folder: Folder, sandbox: Sandbox) -> 
     with ThreadPoolExecutor(_jobs(sandbox.limits)) as pool:
         try:
             jobs = as_completed([pool.submit(grade_one, key) for key in pending])
-            for job in tqdm(jobs, "Grading", len(pending), unit=" students"):
+            for job in tqdm(jobs, "Grading", len(pending), unit=" students", disable=not pending):
                 job.result()
         finally:
             stop.set()

@@ -41,6 +41,7 @@ class Answer(TypedDict):
     parts: list[Part]
     detail: str  # the hidden test's output, for the marker alone
     basis: str  # a person's mark holds for as long as this stays the same
+    asked: NotRequired[str]  # the question in their copy, if it has since been replaced
 
 
 @dataclass

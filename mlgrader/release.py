@@ -11,7 +11,7 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
-from mlgrader.assignment import PAGES, SOURCES, Assignment, assignment_names, is_test
+from mlgrader.assignment import CODE_STUB, PAGES, SOURCES, Assignment, assignment_names, is_test
 from mlgrader.errors import ClassroomError
 from mlgrader.kernel import run_notebook
 from mlgrader.records import write
@@ -33,6 +33,9 @@ def release(assignment: Assignment, root: Path) -> Path:
         "the students' notebook must run to its end untouched, but a cell fails. Put "
         "`name = None` before a solution that defines a variable, and allow for None.",
     )
+    for cell in blank.cells:  # a cell that ends in the stub's dots would show their name
+        if cell.cell_type == "code" and cell.source.endswith(CODE_STUB):
+            cell.outputs = [out for out in cell.outputs if out.output_type != "execute_result"]
     # A student may hand in any version that was ever released, and its words are not theirs.
     published = nbformat.read(page, as_version=4).cells if page.exists() else []
     wordings = {fingerprint(cell.source) for cell in published if _is_given(cell, blank)}

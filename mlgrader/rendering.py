@@ -39,6 +39,7 @@ RESPELLINGS = (
     (r"\\[mh]box\b", r"\\text"),
     (r"(?<!\\)%", r"\\%"),  # would hide the rest of the line from the marker
 )
+LINE_BREAK = re.compile("&lt;br ?/?&gt;", re.IGNORECASE)  # the one tag that is honoured
 LONG_FORMULA = 40
 # Macros are not expanded: one that doubles its argument would fill the memory.
 CONVERTER = LatexToMathML(allow_unreliable_rendering=True, id_prefix="equation-", max_expansions=0)
@@ -141,7 +142,7 @@ def _text(_: Any, tokens: Sequence[Token], place: int, options: Any, env: dict) 
 
     html = STAND_IN.sub(restore, escape(token.content))
     if token.tag != "code":
-        return html
+        return LINE_BREAK.sub("<br>", html)
     return f'<pre class="code">{html}</pre>' if token.block else f"<code>{html}</code>"
 
 

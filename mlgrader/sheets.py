@@ -18,6 +18,7 @@ DECIMAL = re.compile(r"\d+([.,])\d\d?$")
 PARTICIPANT = re.compile(r"[^\d@]*[^\d@.,](\d+)")  # "Participant 12", in the grader's language
 CANVAS_TITLE = re.compile(r"(.*) \(\d+\)")
 WHICH_SHEET = "Give the CSV from Canvas's Grades > Export, or Moodle's Download grading worksheet."
+TITLES_FIRST = "The LMS needs the columns' titles in the first row, and as it wrote them."
 
 Table = list[list[str]]
 
@@ -82,7 +83,7 @@ def read_sheet(table: Table, title: str | None, assignment: str, points: float) 
     for row in body:
         if any(row[len(header) :]):
             raise ClassroomError(
-                f"the row of {row[0]!r} has more cells than the header. {WHICH_SHEET}"
+                f"the row of {row[0]!r} has more cells than the header. {TITLES_FIRST}"
             )
         row += [""] * (len(header) - len(row))
     header = [cell.strip() for cell in header]
@@ -125,6 +126,8 @@ def _moodle(header: list[str], body: Table, title: str | None) -> Sheet:
     """The titles may be in any language, but the marks always stand just before the maximum."""
     if "Scale" in header:
         raise ClassroomError("the assignment is graded on a scale. In Moodle, change it to points.")
+    if not _participant(body[0]):
+        raise ClassroomError(f"the row of {body[0][0]!r} is not a participant's. {TITLES_FIRST}")
     students = list(filter(_participant, body))
     columns = [{row[place].strip() for row in students} for place in range(len(header))]
     maxima = {

@@ -40,6 +40,8 @@ def transcribe(
             auto = None if parts else 0
         judged[name], basis = _basis(old, name, cells, [points, outcome or None])
         answers[name] = Answer(auto=auto, outcome=outcome, parts=parts, detail=detail, basis=basis)
+        if asked := _earlier_question(name, work, assignment):
+            answers[name]["asked"] = asked
     tests = {verdict.outcome for verdict in score.verdicts.values()}
     outcomes = tests | {reply.outcome for reply in score.cells.values()}
     needed = tests | {score.cells[cell].outcome for cell in work.answers.values() if cell.is_code}
@@ -137,7 +139,7 @@ def _remarks(
             f"{', '.join(missing)} could not be imported, which may have cost marks "
             f"in {', '.join(harmed)}"
         )
-    if replaced := [name for name in answers if _was_asked_otherwise(name, work, assignment)]:
+    if replaced := [name for name, answer in answers.items() if "asked" in answer]:
         remarks.append(f"this notebook asks an earlier question for {', '.join(replaced)}")
     return remarks
 
@@ -147,12 +149,12 @@ def _lacked_a_name(answer: Answer) -> bool:
     return answer["outcome"] != PASSED and any(map(UNDEFINED.search, [answer["detail"], *texts]))
 
 
-def _was_asked_otherwise(name: str, work: Work, assignment: Assignment) -> bool:
-    """Whether a written question has been replaced since the student's copy was released."""
+def _earlier_question(name: str, work: Work, assignment: Assignment) -> str:
+    """A written question as the student's copy has it, if it has been replaced since."""
     blank, place = assignment.blank.cells, assignment.spans[name][-1]
-    return not is_test(blank[place]) and any(
-        fingerprint(cell.source) in assignment.wordings
-        and not is_similar(cell.source, blank[place - 1].source)
-        for cell, paired in work.places.items()
-        if paired == place - 1 and not cell.is_code
-    )
+    theirs = next((cell for cell, paired in work.places.items() if paired == place - 1), None)
+    if is_test(blank[place]) or theirs is None or theirs.is_code:
+        return ""
+    was_ours = fingerprint(theirs.source) in assignment.wordings
+    is_replaced = was_ours and not is_similar(theirs.source, blank[place - 1].source)
+    return theirs.source if is_replaced else ""

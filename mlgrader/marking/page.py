@@ -19,6 +19,7 @@ from mlgrader.runner.protocol import PASSED
 from mlgrader.uploads import kept_files
 
 MODULES = ("marks.js", "stores.js", "view.js", "marking.js")
+EARLIER = "This copy asks an earlier question, which the scheme may not fit."
 
 
 def page(
@@ -88,6 +89,9 @@ def _question(question: Question, entries: list[dict[str, Any]]) -> dict[str, An
 
 def _answer(scripts: Scripts, script: str, question: str) -> Iterator[str]:
     answer = scripts.record(script).answers[question]
+    if asked := answer.get("asked"):
+        theirs = rendering.markdown(asked)
+        yield f'<details class="notice"><summary>{EARLIER}</summary>{theirs}</details>'
     shown = list(work(answer["parts"]))
     if scripts.paper[question].model_is_code and scripts.paper[question].written:
         shown.sort(key=lambda piece: not piece.startswith("<img"))  # the figure is the answer

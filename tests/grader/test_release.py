@@ -31,6 +31,7 @@ def test_the_page_is_executed_without_secrets_and_the_same_each_time(tmp_path):
     command(tmp_path, "release", "hw1")
     assert page.read_text() == first
     assert not [secret for secret in SECRETS if secret in first]
+    assert "Ellipsis" not in first
     released = nbformat.reads(first, 4).cells[position(source, "test_total")]
     assert (released.outputs[0].text, released.metadata) == ("total None\n", test.metadata)
     assert (page.parent / "numbers.txt").exists()

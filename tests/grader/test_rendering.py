@@ -52,6 +52,11 @@ def test_what_is_not_tex_is_shown_as_it_was_typed(text):
     assert parsed(text).text.strip().endswith(("$a$", r"$\x$"))
 
 
+def test_a_line_break_is_the_only_tag_that_is_honoured():
+    page = parsed("a<br>b<BR />c <b>d</b> `<br>` <br onclick=e>")
+    assert (len(page("br")), page.text.strip()) == (2, "abc <b>d</b> <br> <br onclick=e>")
+
+
 def test_a_macro_is_not_expanded():
     assert parsed(r"$\def\a#1{#1#1}\a{x}$").text.strip() == r"$\def\a#1{#1#1}\a{x}$"
 

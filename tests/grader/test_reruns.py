@@ -7,6 +7,8 @@ import pytest
 from mlcourse.datasets import downloads
 from mlgrader import grading
 from mlgrader.assignment import load_assignment
+from mlgrader.marking.page import pieces
+from mlgrader.marking.scripts import Scripts
 from mlgrader.marks import Mark, read_marks, save_mark
 from mlgrader.records import locked, read_folder
 from tests.grader.mock_class import (
@@ -170,6 +172,9 @@ def test_a_question_that_is_rewritten_changes_no_answer(tmp_path, blank, runs):
     rows = run_grade(tmp_path, files)
     assert summary(rows) == {"ann": ("graded", "10"), "bo": ("graded", "8")}
     assert "earlier question for why" in rows["ann"]["notes"]
+    scripts = Scripts(read_folder(tmp_path / "grades"))
+    for script in scripts.keys:
+        assert "Why divide by" in pieces(scripts, f"answer/{script}/why")[0]
 
 
 def test_those_who_lacked_a_library_are_run_again_once_it_is_there(

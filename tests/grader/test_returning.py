@@ -187,6 +187,7 @@ def test_earned_lines_of_the_scheme_are_shown_only_on_request(hand_back):
         (b"student,score,max\nann,3,4\n", "not a sheet"),
         (CANVAS.encode("utf-16"), "not a CSV"),
         (CANVAS.replace('"', "").encode(), "more cells"),
+        (("Term 1,,\n" + "ID,Name,Grade\n" + "Participant 1,A,\n" * 2).encode(), "first row"),
         (GERMAN.encode(), "no file .* was named by it"),
     ],
 )
