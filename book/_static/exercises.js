@@ -53,9 +53,7 @@
       printed.textContent = reply.printed ?? "";
       printed.hidden = !reply.printed;
       picture.replaceChildren();
-      if (reply.picture) {
-        window.mlcourseStepper.mount(picture.appendChild(document.createElement("div")), reply.picture);
-      }
+      if (reply.picture) window.mlcourseStepper.mount(picture, reply.picture);
     }
 
     async function onRun() {

@@ -35,18 +35,22 @@ window.mlcoursePython = (() => {
   function show(draw) {
     notice = draw;
     for (const display of displays) {
-      display.replaceChildren(...(draw ? [element("p", { className: "python-notice" }, ...draw())] : []));
+      display.replaceChildren(element("div", { className: "python-notice" }, ...draw()));
     }
-    if (!draw) displays.clear();
+  }
+
+  function hide() {
+    for (const display of displays) display.replaceChildren();
+    displays.clear();
   }
 
   function showProgress({ loaded = 0, total = 0 }) {
     const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
     const downloading = loaded < total;
-    show(() => [
-      element("progress", { ariaLabel: "Loading Python", ...(downloading && { max: total, value: loaded }) }),
-      downloading ? `Loading Python, once: ${megabytes(loaded)} of ${megabytes(total)} MB` : "Starting Python…",
-    ]);
+    const [share, text] = downloading
+      ? [{ value: loaded / total }, `Loading Python: ${megabytes(loaded)} of ${megabytes(total)} MB`]
+      : [{}, "Starting Python…"];
+    show(() => [element("progress", { ariaLabel: "Loading Python", ...share }), text]);
   }
 
   function offerRetry(error) {
@@ -55,6 +59,7 @@ window.mlcoursePython = (() => {
       show(() => [
         element("span", { role: "alert" }, text),
         element("button", { type: "button", onclick }, "Try again"),
+        element("button", { type: "button", onclick: hide }, "Not now"),
       ]),
     );
   }
@@ -93,7 +98,8 @@ window.mlcoursePython = (() => {
       try {
         await exchange({ folder, files }, SILENCE_MS, "nothing more arrived");
         performance.measure("python-start", { start: begun });
-        return show(null);
+        notice = null;
+        return hide();
       } catch (error) {
         await offerRetry(error);
       }
@@ -115,7 +121,8 @@ window.mlcoursePython = (() => {
     const reply = queue.then(async () => {
       warm(display); // again, if the request before this one stopped the worker
       await started;
-      return exchange({ module, request: JSON.stringify(request) }, ANSWER_MS, STUCK).catch((error) => {
+      const message = { module, request: JSON.stringify(request) };
+      return exchange(message, ANSWER_MS, STUCK).catch((error) => {
         started = null;
         throw error.message === STUCK ? error : new Error(`Python crashed: ${error.message}`);
       });

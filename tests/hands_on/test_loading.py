@@ -98,6 +98,9 @@ def test_a_failed_load_says_so_leaves_the_replay_working_and_can_be_tried_again(
         retry = exercise.get_by_role("button", name="Try again")
         host.instead["/worker-"] = not_found
         press_run(exercise, RIGHT)
+        exercise.get_by_role("button", name="Not now").click()
+        expect(retry).to_have_count(0)
+        press_run(exercise, RIGHT)
         for failure in (cut_short, sign_in_page, not_found, None):
             retry.wait_for()
             assert "did not load" in exercise.get_by_role("alert").inner_text()
@@ -184,7 +187,7 @@ def test_without_npm_the_book_builds_and_says_what_is_missing(browser, tmp_path,
         bare.setenv("PATH", os.fspath(tmp_path))
         result = build(book, book, {})
     assert result.returncode == 0, result.stderr
-    assert result.stdout.count("No npm") == 1
+    assert result.stdout.count("need npm") == 1
     with hosted(book / "_build/html") as host, visit(browser, host.address + CHAPTER) as visited:
         page, faults = visited
         assert_all_but_python_works(page, "npm")

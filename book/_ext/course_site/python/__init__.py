@@ -6,6 +6,7 @@ python.js ──▶ worker.js ──▶ Pyodide ──▶ mlcourse.widgets.sessi
 
 import json
 import shutil
+import subprocess
 from functools import cache
 from html import escape
 from pathlib import Path
@@ -18,13 +19,20 @@ from .bundle import File, bundle, digest
 
 STATIC = Path(__file__).parents[3] / "_static"
 FOLDER = "_static/python"
-NO_NPM = "No npm: this site's readers cannot drag or run Python. Install Node.js and build again."
+OLDEST_NODE = 18
+NO_NPM = f"Built without dragging and exercises, which need npm and Node.js {OLDEST_NODE} or later."
 
 
 @cache
 def runtime() -> dict[str, File]:
     """Return the runtime's files by their roles: none, if there is no npm to fetch them."""
-    return bundle() if node_modules() and shutil.which("node") else {}
+    return bundle() if _node_version() >= OLDEST_NODE and node_modules() else {}
+
+
+def _node_version() -> int:
+    """Return the major version of Node.js, which compiles the runtime, or 0 if there is none."""
+    node = shutil.which("node")
+    return int(subprocess.check_output([node, "--version"])[1:].split(b".")[0]) if node else 0
 
 
 def python_tags(root: str) -> str:

@@ -8,6 +8,7 @@ import gzip
 import hashlib
 import io
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -31,17 +32,20 @@ RECIPE = (Path(__file__), HERE / "compile.mjs", WHEELS, PYODIDE / "package.json"
 # What no page can use: servers, terminals, test suites, compilers and East Asian code pages.
 UNUSED_STDLIB = (
     *("_pyrepl/*", "dbm/*", "email/*", "html/*", "http/*", "multiprocessing/*", "sqlite3/*"),
-    *("tomllib/*", "unittest/*", "wsgiref/*", "xml/*", "xmlrpc/*", "zoneinfo/*"),
+    *("importlib/metadata/*", "tomllib/*", "unittest/*", "wsgiref/*", "zoneinfo/*", "xml*/*"),
     *("_pydatetime.py", "_pyio.py", "bdb.py", "doctest.py", "ftplib.py", "imaplib.py"),
     *("mailbox.py", "optparse.py", "pdb.py", "pickletools.py", "poplib.py", "pydoc.py"),
     *("smtplib.py", "socketserver.py", "tarfile.py", "urllib/request.py"),
     *("encodings/cp[!4]*", "encodings/iso*", "encodings/mac*", "encodings/euc*"),
 )
-NEEDS_MORE_THAN_NUMPY = ("mlcourse/_inputs/*", "mlcourse/datasets/*", "mlcourse/plots/*")
 UNUSED_IN_WHEELS = (
     *("*/tests/*", "*_tests.*.so", "*.pyi", "*.pxd", "*.h", "*.a", "*/conftest.py", "*/RECORD"),
     *("numpy/f2py/*", "numpy/_pyinstaller/*", "numpy/random/_examples/*", "numpy/typing/mypy*"),
-    *("numpy/linalg/lapack_lite.*", "contourpy/util/*"),
+    *("numpy/linalg/lapack_lite.*", "numpy/testing/*", "contourpy/util/*"),
+)
+# A module that imports one of these at its top cannot run in the page.
+BEYOND_NUMPY = re.compile(
+    rb"^(import|from) (pandas|scipy|matplotlib|ipywidgets|pytest|\.+_inputs)\b", re.MULTILINE
 )
 
 Tree = dict[str, bytes]  # files, by their paths
@@ -98,13 +102,13 @@ def _script(name: str, form: str, library: str) -> bytes:
 
 
 def _package() -> Tree:
-    """Return the modules of mlcourse, and of the library that its `__init__` imports."""
+    """Return the NumPy-only part of mlcourse, and the library that its `__init__` imports."""
     tree = {}
     for folder in (ROOT / "mlcourse", Path(str(files("lazy_loader")))):
         for path in (*folder.rglob("*.py"), *folder.rglob("*.pyi")):
-            name = path.relative_to(folder.parent).as_posix()
-            if not _matches(name, (*NEEDS_MORE_THAN_NUMPY, "*/tests/*")):
-                tree[name] = path.read_bytes()
+            source = path.read_bytes()
+            if path.suffix == ".pyi" or not BEYOND_NUMPY.search(source):
+                tree[path.relative_to(folder.parent).as_posix()] = source
     return tree
 
 
@@ -138,13 +142,9 @@ def _unzipped(archives: Iterable[Path], unused: Iterable[str]) -> Tree:
     for path in archives:
         with ZipFile(path) as archive:
             for name in archive.namelist():
-                if not _matches(name, ("*/", *unused)):
+                if not any(fnmatch(name, pattern) for pattern in ("*/", *unused)):
                     tree[name] = archive.read(name)
     return tree
-
-
-def _matches(name: str, patterns: Iterable[str]) -> bool:
-    return any(fnmatch(name, pattern) for pattern in patterns)
 
 
 def _zipped(tree: Tree) -> bytes:
