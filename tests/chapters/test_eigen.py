@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from sklearn.decomposition import PCA
 
 import mlcourse as ml
+from tests.widgets.hands import move
 
 SYMMETRIC, LOPSIDED = [[5, 2], [2, 5]], [[1, 2], [1, 0]]
 SHEAR, ROTATION = [[1, 1], [0, 1]], [[0, -1], [1, 0]]
@@ -50,6 +52,28 @@ def test_power_iteration_says_how_it_ended(A, x0, ending):
     assert ending in ml.widgets.power_stepper(A, x0).scene.captions[-1]
 
 
+@pytest.mark.parametrize(("height", "lines"), [(0.5, 2), (0, 1), (-1, 0)])
+def test_lowering_the_first_column_merges_the_lines_and_then_loses_them(height, lines):
+    steps = move(ml.widgets.eigen_stepper(SYMMETRIC), "Column", (5, height)).steps
+    angles = {round(step.x[1] / step.x[0], 6) for step in steps if step.residual < 1e-9}
+    assert len(angles) == lines
+
+
+def test_eigenvalues_dragged_together_need_more_than_thirty_steps():
+    stepper = ml.widgets.power_stepper(SYMMETRIC, [1, 0])
+    move(stepper, "Column", (5, 0.5))
+    assert "has not settled" in move(stepper, "Column", (0.5, 5), item=1).captions[-1]
+
+
+def test_one_of_twenty_people_turns_the_first_component(people):
+    few = people[["waist_girth", "hip_girth"]].iloc[::26]
+    stepper = ml.widgets.projection_stepper(few)
+    before = stepper.scene
+    after = move(stepper, "Point", (93, 77), item=int(few["hip_girth"].argmax()))
+    start, end = (max(s.steps, key=lambda step: step.kept).angle for s in (before, after))
+    assert (len(few), round(start), round(end)) == (20, 29, 13)
+
+
 def test_five_points_by_hand():
     X = np.array([[3, 3], [1, -3], [0, 0], [-1, 1], [-3, -1]])
     assert_allclose(np.cov(X.T), SYMMETRIC)
@@ -72,6 +96,17 @@ def test_three_routes_meet_at_one_angle(people):
     assert best is min(steps, key=lambda step: step.lost)
     assert (round(best.angle, 1), round(best.kept, 1), round(best.lost, 1)) == (26.5, 146.7, 19.2)
     assert [round(step.angle, 1) for step in steps if step.covariance == 0] == [26.5, 116.5]
+
+
+def test_scikit_learn_forms_the_covariance_matrix_of_a_tall_table_only(people):
+    girths = people.filter(like="girth")
+    by_default = PCA().fit(girths).components_
+    assert np.array_equal(by_default, PCA(svd_solver="covariance_eigh").fit(girths).components_)
+    assert not np.array_equal(by_default, PCA(svd_solver="full").fit(girths).components_)
+    short = girths.head(119)
+    assert np.array_equal(
+        PCA().fit(short).components_, PCA(svd_solver="full").fit(short).components_
+    )
 
 
 def test_a_round_cloud_has_no_first_component():

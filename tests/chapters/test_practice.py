@@ -9,6 +9,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import mlcourse as ml
+from tests.widgets.hands import move
 
 MIXING = np.array([[1.0, 0.8], [0.4, 1.1]])
 
@@ -53,6 +54,31 @@ def test_cross_validation_beats_both_extremes_on_new_people(people, lengths):
     misses = [people["weight"][~weighed] - fit.predict(lengths[~weighed]) for fit in fits]
     assert fits[1].n_components == 10
     assert_allclose(np.sqrt(np.mean(np.square(misses), axis=1)), [3.53, 2.75, 3.66], atol=0.005)
+
+
+def test_other_folds_choose_from_the_same_valley(people, lengths):
+    X, y = lengths[::17], people["weight"][::17]
+    chosen = {ml.fit_pcr(X, y, scale=True, seed=seed).n_components for seed in range(10)}
+    assert len(chosen) > 1 and chosen <= set(range(7, 12))
+
+
+def test_the_second_component_of_the_ash_tells_two_cultivars_apart():
+    wine = ml.datasets.load_wine().query("cultivar != 3")
+    fit = ml.fit_pca(wine[["ash", "alcalinity_of_ash"]], scale=True)
+    auc = np.array([ml.roc_curve(wine["cultivar"] == 1, z).auc for _, z in fit.scores.items()])
+    assert_allclose(np.maximum(auc, 1 - auc), [0.54, 0.93], atol=0.005)
+
+
+@pytest.mark.parametrize(("width", "least", "most"), [(1.02, 60, 90), (2, 0, 6)])
+def test_one_point_swings_the_first_component_only_near_a_tie(width, least, most):
+    turn = np.radians(np.arange(0, 360, 30))
+    ring = np.column_stack([width * np.cos(turn), np.sin(turn)])
+    scenes = [
+        move(ml.widgets.projection_stepper(ring), "Point", ring[2] + by, item=2)
+        for by in ([0.1, 0.17], [-0.15, -0.26])
+    ]
+    out, back = (max(scene.steps, key=lambda step: step.kept).angle for scene in scenes)
+    assert least < abs((out - back + 90) % 180 - 90) < most
 
 
 def test_pc3_mends_the_height_of_the_tallest(people, lengths):

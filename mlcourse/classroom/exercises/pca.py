@@ -16,7 +16,8 @@ def _table(n: int, p: int) -> Matrix:
     return rng.normal(size=(n, p)) @ (np.tri(p) + np.diag(rng.random(p))) + np.arange(3, 3 + p)
 
 
-TABLES, CLOUD = [_table(9, 3), _table(14, 5)], _table(80, 2)
+TABLES = [_table(9, 3), _table(14, 5)]
+CLOUD = np.random.default_rng(0).normal(size=(80, 2)) @ [[2, 1.2], [0, 0.6]] + 3
 
 
 def _values_and_vectors(answer: Answer, A: Matrix, names: tuple[str, str]) -> tuple[Matrix, Matrix]:
@@ -50,14 +51,16 @@ def eigenpairs(answer: Answer) -> None:
 def _stretches(answer: Answer) -> Scene:
     A = MATRICES[0]
     values, E = _values_and_vectors(answer, A, ("the eigenvalues", "E"))
-    xs = (E / np.linalg.norm(E, axis=0)).T
+    xs = numbers(E / np.linalg.norm(E, axis=0), (2, 2), "the unit eigenvectors").T
     claimed = values[:, None] * xs
     marks = [
         Mark("arrows", [[[0, 0], A @ x] for x in xs], 1, 2.5, legend="Ax"),
         Mark("arrows", [[[0, 0], x] for x in xs], "ink", 2.5, legend="your x, at length 1"),
         Mark("points", claimed, 0, 6, style="hollow", legend="your λx"),
     ]
-    axes = equal_axes(np.vstack([xs, xs @ A.T, claimed]), ("first entry", "second entry"))
+    axes = equal_axes(
+        np.vstack([xs, xs @ A.T, claimed]), ("first entry", "second entry"), aspect=0.55
+    )
     panel = Panel("A has rows (1, 2) and (3, 2)", *axes, marks, equal=True)
     return Scene([panel], ["If Ax = λx, each orange arrow ends in a blue ring."], [E])
 
@@ -131,10 +134,10 @@ def _predictions(answer: Answer) -> Scene:
         Mark("lines", [pairs(np.sort(y), np.sort(y))], "muted", 1, legend="no error"),
         Mark("points", Frames(clouds), 0, 3.5),
     ]
-    axes = equal_axes(np.vstack(clouds), ("your prediction, Xβ", "y"))
+    axes = equal_axes(np.vstack(clouds), ("your prediction, Xβ", "y"), aspect=1)
     errors = [np.sqrt(np.mean((y - guess) ** 2)) for guess in fitted]
     captions = [f"With M = {M}, the training error is {e:.2f}." for M, e in enumerate(errors, 1)]
-    return Scene([Panel("One more component at each step", *axes, marks)], captions, fitted)
+    return Scene([Panel("One more component at each step", *axes, marks, 0.55)], captions, fitted)
 
 
 def whiten(answer: Answer) -> None:
