@@ -14,6 +14,7 @@ FAULTS = Path(__file__).with_name("slide_faults.js").read_text(encoding="utf-8")
 SHOW = """async ([slide, revealed]) => {
     const fragments = Reveal.getSlide(slide).querySelectorAll(".fragment").length;
     Reveal.slide(slide, 0, revealed ? fragments - 1 : -1);
+    await Promise.all([...Reveal.getSlide(slide).querySelectorAll("img")].map(i => i.decode()));
     for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
 }"""
 

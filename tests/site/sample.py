@@ -97,6 +97,14 @@ It halves.
 ## Source
 
 {{ output source standardize }}
+
+## A picture of one's own
+
+![Logo](../_static/logo.svg)
+
+|||
+
+{{ figure tall }}
 """
 
 
@@ -109,8 +117,8 @@ def named(name, source, output):
     return new_code_cell(source, outputs=[output], execution_count=1, metadata=metadata)
 
 
-def figure():
-    drawn, ax = plt.subplots(figsize=(6.4, 3.8))
+def figure(width=6.4):
+    drawn, ax = plt.subplots(figsize=(width, 3.8))
     ax.plot([0, 1])
     png, sizes = _sharp_png(drawn)
     plt.close(drawn)
@@ -142,6 +150,7 @@ def sample_pages():
         new_markdown_cell("## Exercises\n\n### Exercise 1: squares\n\nFind $x^2$."),
         new_markdown_cell("#### Solution"),
         new_markdown_cell("Multiply.\n\n$$\nx x\n$$"),
+        named("tall", "plt.show()", figure(width=3)),
         named("answer", "float(6 * 7)", new_output("stream", text="42.0\n")),
         new_markdown_cell("### Exercise 2: cubes\n\n" + "\n\n".join(["Filler."] * 60)),
         new_markdown_cell("## The end\n\n:::{dropdown} (a) Even\n**Right.** It halves.\n:::"),

@@ -163,10 +163,22 @@ def test_the_handout_has_a_page_to_a_slide_with_everything_revealed(browser, sam
     with browser.new_page() as page:
         print_handout(page, sample_site / "slides/task.html", tmp_path / "task.pdf")
     text = [" ".join(s.extract_text().split()) for s in PdfReader(tmp_path / "task.pdf").pages]
-    assert len(text) == 8
+    assert len(text) == 9
     assert "third row" in text[2] and "It halves." in text[3] and "Later" in text[6]
     assert "parabola" in text[4] and "Ask the room" not in text[0]
     assert b"file:" not in (tmp_path / "task.pdf").read_bytes()
+
+
+def test_later_pictures_come_when_the_lecture_begins_or_is_printed(browser, sample_site, tmp_path):
+    loaded = "[...document.images].map(image => image.naturalWidth > 0).join() === '%s'"
+    with hosted(sample_site) as host:
+        for begin in (lambda p: p.keyboard.press("PageDown"), lambda p: p.pdf(path=tmp_path / "a")):
+            with visit(browser, f"{host.address}slides/task.html") as (page, faults):
+                page.wait_for_function(loaded % "true,false,false")
+                begin(page)
+                page.wait_for_function(loaded % "true,true,true")
+            assert faults == []
+    assert len(PdfReader(tmp_path / "a").pages[-1].images) == 1
 
 
 def test_the_check_passes_good_slides_and_sees_each_kind_of_fault(deck):

@@ -1,7 +1,9 @@
 """The lecture slides: a reveal.js page for each deck in book/slides, and a list of them."""
 
 import base64
+import hashlib
 import mimetypes
+import re
 import shutil
 from collections.abc import Iterator
 from functools import partial
@@ -21,6 +23,7 @@ from .deck import Deck
 
 logger = logging.getLogger(__name__)
 REVEAL_FILES = ("dist/reveal.js", "dist/reveal.css", "dist/plugin/notes.js", "LICENSE")
+PICTURE = re.compile(r'<img src="data:(?P<kind>[\w/+]+);base64,(?P<content>[^"]+)"')
 
 
 def source_named(app: Sphinx, name: str) -> Path:
@@ -36,7 +39,7 @@ def source_named(app: Sphinx, name: str) -> Path:
 
 
 def link_target(app: Sphinx, link: str) -> str | None:
-    """Return where a deck's link leads. A lecturer's own picture goes into the page itself."""
+    """Return where a deck's link leads. A lecturer's own picture comes as data."""
     url = urlsplit(link)
     if url.scheme or not url.path:
         return link
@@ -51,6 +54,21 @@ def link_target(app: Sphinx, link: str) -> str | None:
     if page == source and slug and slug not in app.env.metadata[page].get("myst_slugs", {}):
         raise DeckError(f"{url.path} has no heading #{slug}.")
     return page and app.builder.get_relative_uri("slides/index", page) + (slug and f"#{slug}")
+
+
+def with_picture_files(app: Sphinx, html: str) -> str:
+    """Move the pictures out of the page, so that the title slide need not wait for them."""
+
+    def store(found: re.Match[str]) -> str:
+        content = base64.b64decode(found["content"])
+        name = hashlib.sha256(content).hexdigest() + (
+            mimetypes.guess_extension(found["kind"]) or ""
+        )
+        Path(app.outdir, "_images").mkdir(exist_ok=True)
+        Path(app.outdir, "_images", name).write_bytes(content)
+        return f'<img loading="lazy" src="../_images/{name}"'
+
+    return PICTURE.sub(store, html)
 
 
 def copy_reveal(app: Sphinx) -> bool:
@@ -82,7 +100,7 @@ def pages(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
             lecture["number"] = chapter_number(app.env, chapter)
             lectures.append(lecture)
             body = app.builder.templates.render("slides.html", lecture | credits(app))
-            yield f"slides/{name}", lecture | {"body": body}, "deck.html"
+            yield f"slides/{name}", lecture | {"body": with_picture_files(app, body)}, "deck.html"
     yield "slides/index", {"title": "Lecture slides", "lectures": lectures}, "lectures.html"
 
 
