@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from mlcourse.classroom import attempt
-from mlcourse.classroom.exercises import loops, page
+from mlcourse.classroom.exercises import EXERCISES, loops, page
+from mlcourse.widgets.scene import Axis, Panel, Scene
 
 
 def in_the_page(code):
@@ -26,6 +27,16 @@ def test_a_notebook_gets_the_sites_verdict_and_picture(capsys):
     assert (
         capsys.readouterr().out == f"{reply['verdict']}\n<Stepper: {reply['picture']['title']}>\n"
     )
+
+
+def test_a_picture_that_cannot_be_drawn_leaves_the_verdict(monkeypatch, capsys):
+    axis = Axis("x", np.nan, np.nan)
+    scene = Scene([Panel("Nowhere", axis, axis, [])], [""], [0])
+    monkeypatch.setitem(EXERCISES, "sigmoid", (EXERCISES["sigmoid"][0], lambda answer: scene))
+    attempt("sigmoid", lambda z: z)
+    reply = in_the_page("def sigmoid(z): return z")
+    assert reply["verdict"].startswith("✗") and reply["picture"] is None
+    assert capsys.readouterr().out == f"{reply['verdict']}\n"
 
 
 def test_an_unknown_name_lists_the_exercises(capsys):

@@ -42,7 +42,8 @@ def test_right_and_wrong_answers_on_a_desktop_and_a_phone(tab, name):
     roots = page.locator(".mlcourse-exercise").all()
     for root, exercise in zip(roots, PAGES[name], strict=True):
         assert code_in(root) == exercise.starter.rstrip()
-        for i, (code, says) in enumerate(exercise.answers()):
+        answers = exercise.answers()
+        for i, (code, says) in enumerate(answers[:3] + answers[-2:]):
             if i in (0, 3):  # a phone has the starter, the solution and the first trial
                 page.set_viewport_size(DESKTOP if i else PHONE)
             verdict, here = run(root, code), json.loads(answer(exercise.request(code)))

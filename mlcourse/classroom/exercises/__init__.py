@@ -6,8 +6,9 @@ functions, and a check's name is its exercise's.
 
 import inspect
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import Any
 
 from ...widgets.scene import Scene
 from ..probing import Answer
@@ -38,14 +39,16 @@ def attempt(name: str, *functions: Answer) -> None:
 
     from ...widgets.stepper import Stepper
 
-    text, scene = outcome(name, *functions)
+    text, stepper = outcome(name, functions, lambda scene: Stepper(TITLE, lambda: scene))
     print(text)
-    if scene:
-        display(Stepper(TITLE, lambda: scene))
+    if stepper:
+        display(stepper)
 
 
-def outcome(name: str, *functions: Answer) -> tuple[str, Scene | None]:
-    """Return the verdict, which begins with ✓ or ✗, and the picture if one can be drawn."""
+def outcome(
+    name: str, functions: Sequence[Answer], draw: Callable[[Scene], Any]
+) -> tuple[str, Any]:
+    """Return the verdict, which begins with ✓ or ✗, and the picture as drawn, or else None."""
     if name not in EXERCISES:
         return f"✗ There is no exercise called {name!r}. There are: {', '.join(EXERCISES)}.", None
     check, picture = EXERCISES[name]
@@ -55,9 +58,9 @@ def outcome(name: str, *functions: Answer) -> tuple[str, Scene | None]:
             sign, sentence = judge(check, *functions)
     except EndlessLoop as loop:
         return f"✗ {name}: {loop}", None
-    scene = None
+    drawn = None
     if picture and sign != "○":  # of a wrong answer too, unless it is too wrong to draw
         quietly = warnings.catch_warnings(action="ignore")
         with suppress(Exception, EndlessLoop), quietly, time_limit(files):
-            scene = picture(*functions)
-    return f"{'✓' if sign == '✓' else '✗'} {name}: {sentence}", scene
+            drawn = draw(picture(*functions))
+    return f"{'✓' if sign == '✓' else '✗'} {name}: {sentence}", drawn

@@ -4,6 +4,7 @@ import io
 import json
 import linecache
 from contextlib import redirect_stdout
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -30,15 +31,15 @@ class _Printed(io.StringIO):
 
 def answer(request: str) -> str:
     """Take {name, code, functions} as JSON, and return {verdict, printed, picture}."""
-    task, scene = json.loads(request), None
+    task, picture = json.loads(request), None
     with redirect_stdout(_Printed()) as printed:
         try:
-            verdict, scene = outcome(task["name"], *_define(task["code"], task["functions"]))
+            functions = _define(task["code"], task["functions"])
+            verdict, picture = outcome(task["name"], functions, partial(playable, TITLE))
         except (Mistake, EndlessLoop) as mistake:
             verdict = f"✗ {task['name']}: {mistake}"
     if "ModuleNotFoundError" in verdict:
         verdict += ONLY_NUMPY
-    picture = scene and playable(TITLE, scene)
     return json.dumps({"verdict": verdict, "printed": printed.getvalue(), "picture": picture})
 
 
