@@ -90,7 +90,7 @@ def confusion_matrix(
         The actual and the predicted class of each row; up to 100 classes.
     positive : label, optional
         A class to set against all the rest, and to put second. By default, the fit's own if
-        `predicted` is the Series from its `predict`, or else the second of two.
+        `predicted` comes from its `predict`, or else the second of two.
 
     Examples
     --------
@@ -172,7 +172,8 @@ def roc_curve(y: Data, score: Data, *, positive: Hashable | None = None) -> RocC
         Higher for rows that are more likely to be positive.
     positive : label, optional
         By default the fit's own if `score` is the Series from its `predict_proba`, or else the
-        class that `score` is named after, or else the second of two.
+        class that `score` is named after, or else the second of two. Probabilities that are
+        clearly higher for the first of two text classes are then refused.
 
     Examples
     --------

@@ -103,12 +103,7 @@ def _check_first_row(frame: pd.DataFrame, names: list[Any], numeric: np.ndarray)
             return
     if not any("." in names[j] for j in found):
         return
-    in_order = abs(np.sign(np.diff(list(found.values()))).sum()) == len(found) - 1 > 0
-    # A short row of data may be in order by chance, but then it looks like the other rows.
-    if in_order and (
-        len(found) >= 5
-        or 2 * sum(_blends_in(frame.iloc[:, j], found[j]) for j in found) < len(found)
-    ):
+    if _are_headings(np.array(list(found.values())), frame.iloc[:1000, list(found)]):
         return
     raise InputError(
         f"The column names are numbers ({listing([names[j] for j in found], 4)}), so the file "
@@ -117,11 +112,24 @@ def _check_first_row(frame: pd.DataFrame, names: list[Any], numeric: np.ndarray)
     )
 
 
-def _blends_in(column: pd.Series, number: float) -> bool:
-    """Whether a number lies within a column's range, or no further out than that range is wide."""
-    values = pd.to_numeric(column.astype(str), errors="coerce")
-    low, high = float(values.min()), float(values.max())
-    return 2 * low - high <= number <= 2 * high - low
+def _are_headings(numbers: np.ndarray, frame: pd.DataFrame) -> bool:
+    """Whether numbers run in order, and cannot be just one more row of this table."""
+    signs = np.sign(np.diff(numbers))
+    if not abs(signs.sum()) == len(signs) > 0:
+        return False
+    cells = pd.to_numeric(pd.Series(frame.to_numpy().ravel()), errors="coerce")
+    rows = cells.to_numpy(float, na_value=np.nan).reshape(frame.shape)
+    if len(numbers) < 5:  # so few may be in order by chance
+        return bool(_blends_in(numbers, rows).mean() < 0.5)
+    usual = (np.sign(np.diff(rows)) == signs).all(axis=1).mean() >= 0.5  # as a child's heights are
+    gaps_blend = _blends_in(np.diff(numbers), np.diff(rows))
+    return not (usual and _blends_in(numbers, rows).all() and gaps_blend.all())
+
+
+def _blends_in(numbers: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Which numbers lie within their column's range, or no further out than that is wide."""
+    low, high = np.fmin.reduce(rows), np.fmax.reduce(rows)
+    return (2 * low - high <= numbers) & (numbers <= 2 * high - low)
 
 
 def _has_implicit_index(index: pd.Index) -> bool:

@@ -1,7 +1,7 @@
 """Check a label for each row: an outcome's classes, or groups such as clusters."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -25,6 +25,12 @@ class Labels:
     codes: Codes
     classes: pd.Index
     name: Hashable
+
+
+class _Class(str):
+    """A class's name that knows its fit's positive class, in whatever table or array it is put."""
+
+    positive: str
 
 
 def group_labels(y: Data, rows: Table | pd.Index | None, *, name: str = "labels") -> Labels:
@@ -76,7 +82,14 @@ def binary_labels(y: Data, rows: Table, positive: Hashable | None) -> Labels:
     """Check a binary regression's outcome, and code it as 1 for the positive class."""
     if positive is None:
         _check_ungrouped(unpacked(y, "y"))
-    return two_classes(class_labels(y, rows), positive)
+    labels = class_labels(y, rows)
+    pair = two_classes(labels, positive)
+    if not (labels.classes.inferred_type == "string" and pair.classes[0] == labels.classes[1]):
+        return pair
+    names = [_Class(name) for name in pair.classes]  # by default, a metric would take the other
+    for name in names:
+        name.positive = str(positive)
+    return replace(pair, classes=pd.Index(names, dtype=object))
 
 
 def check_class_count(classes: int) -> None:
@@ -125,7 +138,8 @@ def mark_positive(predictions: pd.Series, positive: Hashable) -> pd.Series:
 
 def marked_positive(predictions: Data, classes: list[Hashable]) -> Hashable | None:
     """Return the class that a fit wrote on its predictions, if it is among these."""
-    positive = getattr(predictions, "attrs", {}).get("positive")
+    carried = getattr(np.asarray(unpacked(predictions, "predicted")).flat[0], "positive", None)
+    positive = getattr(predictions, "attrs", {}).get("positive", carried)
     return positive if positive in classes else None
 
 
@@ -138,7 +152,8 @@ def scored_classes(
     if len(table.columns) > 1:
         raise InputError(f"{name} has several columns. Pass the one for the positive class.")
     labels, scores = class_labels(y, table), table.values[:, 0]
-    if probabilities and (scores.min() < 0 or scores.max() > 1):
+    chances = scores.min() >= 0 and scores.max() <= 1
+    if probabilities and not chances:
         raise InputError(
             f"probability runs from {scores.min():.3g} to {scores.max():.3g}, but must lie from 0 "
             "to 1. Pass fit.predict_proba(X), or divide percentages by 100."
@@ -150,7 +165,20 @@ def scored_classes(
         if type(named) is int:  # may as well be a column's number
             raise InputError(f"{name} is named {named}, as a class is. Say which is positive=...")
         positive = named
-    return two_classes(labels, positive), scores
+    pair = two_classes(labels, positive)
+    unsaid = positive is None and isinstance(classes[0], str)  # unlike 0 and 1, words do not tell
+    if unsaid and chances and _run_backwards(scores, pair.codes):
+        raise InputError(
+            f"{name} is clearly higher for {classes[0]!r} than for {classes[1]!r}, which is the "
+            f"positive class by default. If it is for {classes[0]!r}, pass positive="
+            f"{classes[0]!r}; if not, pass positive={classes[1]!r}."
+        )
+    return pair, scores
+
+
+def _run_backwards(scores: Vector, y: Codes) -> bool:
+    """Whether scores fall as y rises, by three standard errors: more than a poor model's would."""
+    return bool(np.cov(scores, y)[0, 1] * np.sqrt(len(y)) < -3 * scores.std() * y.std() < 0)
 
 
 def _check_ungrouped(y: Data) -> None:

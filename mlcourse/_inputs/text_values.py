@@ -16,6 +16,8 @@ import pandas as pd
 from ..messages import InputError, counted, listing, show
 
 _GAP = re.compile(r"(?i)[?.*_–—-]*|n[/.]?a\.?|nan|null|missing|<na>|#[a-z/0]+[!?]?")
+# These are fair names for a class, but among numbers they too mark a gap.
+_MARKER = re.compile(rf"{_GAP.pattern}|unknown|n[/.]?d\.?|no data|not (avail|known|recorded)\w*")
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
     r"(?i)([a-z]{3,9},? )?(\d{4}([-/.])\d\d?\3\d\d?|\d\d?([-/.])\d\d?\4(\d{4}|\d\d)"
@@ -41,7 +43,7 @@ def check_text(name: Hashable, levels: Sequence[Any], rows: int) -> None:
     if any(isinstance(level, complex) for level in levels[:_SAMPLE]):
         raise InputError(f"{column} holds complex numbers. Use their real parts or their sizes.")
     texts = {level: str(level).strip()[:80] for level in levels}  # enough to know a number
-    sample = [level for level in levels[:_SAMPLE] if not _GAP.fullmatch(texts[level])]
+    sample = [level for level in levels[:_SAMPLE] if not _MARKER.fullmatch(texts[level])]
     dates = [v for v in sample if isinstance(v, _TIMES) or _DATE.fullmatch(texts[v])]
     if 2 * len(dates) > len(sample):
         raise InputError(
@@ -102,7 +104,7 @@ def _numbers_as_text(name: Hashable, texts: dict[Any, str]) -> str:
     example = max(numbers[:_SAMPLE], key=lambda match: len(re.sub(r"[\d.]", "", match[0])))[0]
     found = f"holds numbers written as text, such as {show(example)}"
     arguments = _reading_arguments(name, numbers)
-    if words := [stray for stray in strays if not _GAP.fullmatch(texts[stray])]:
+    if words := [stray for stray in strays if not _MARKER.fullmatch(texts[stray])]:
         return (
             f"holds numbers, and also the text {listing(words)}. If that is the real header, below "
             "a title, read the file with pd.read_csv(..., skiprows=1). Leave out a row of units "

@@ -12,50 +12,66 @@ from ..core.kmeans import restart_empty
 from ..distances import squared_distances
 
 
+class Sketch:
+    """The points in single precision, which is quick, and enough to label nearly all of them.
+
+    Each is held as (x, 1, ‖x‖²), so that one matrix product gives ‖x‖² − 2x·μ + ‖μ‖². An origin
+    among the points, and their own scale, keep those terms near 1.
+    """
+
+    def __init__(self, X: Matrix) -> None:
+        self.origin = np.median(X[:: 1 + len(X) // 20], axis=0)
+        xx = squared_distances(self.origin[None], X)[0]
+        self.unit = np.sqrt(xx.max()) or 1.0
+        self.rows = np.ones((len(X), X.shape[1] + 2), dtype=np.float32)
+        self.rows[:, -1] = xx / self.unit**2
+        for block in blocks(*X.shape):
+            self.rows[block, :-2] = (X[block] - self.origin) / self.unit
+
+    @np.errstate(all="ignore")  # a centroid may lie too far out for single precision
+    def measure(self, due: Codes, centroids: Matrix) -> tuple[Codes, Vector]:
+        """Return some rows' labels and margins. A label is sure only if its margin is positive."""
+        mu, x = (centroids - self.origin) / self.unit, self.rows.take(due, axis=0)
+        k, p = mu.shape
+        squares = np.column_stack([-2 * mu, np.vecdot(mu, mu), np.ones(k)]).astype(x.dtype) @ x.T
+        # NumPy's argmin is slow on many short columns, and its min is not. Floats sort as their
+        # bits do, so each square carries its cluster's number in its last bits.
+        bits, last = squares.view(np.int32), 2 ** (k - 1).bit_length() - 1
+        bits &= ~last
+        bits |= np.arange(k, dtype=np.int32)[:, None]
+        least = bits.min(axis=0)
+        bits -= least + 1  # unsigned, the least is now the greatest
+        following = bits.view(np.uint32).min(axis=0).view(np.int32) + least + 1
+        error = 1.2e-7 * (p + 10 + last)  # a share of each square, and of 4‖x‖²
+        rounding = 4 * error * x[:, -1] + 1e-35
+        margins = np.sqrt(following.view(x.dtype) * (1 - error) - rounding)
+        margins -= np.sqrt(least.view(x.dtype) * (1 + error) + rounding)
+        return least & last, self.unit * np.fmax(margins, 0)
+
+
 class Margins:
     """How much nearer each point is to its own centroid than to any other.
 
-    By the triangle inequality a step takes no more from a margin than that centroid's move plus
-    the longest other move, and while some margin is left the point keeps its label.
+    By the triangle inequality a step takes no more from a margin than the two longest moves of
+    the centroids. So a point keeps its label until these add up to its `deadline`.
     """
 
-    def __init__(self, X: Matrix, centroids: Matrix) -> None:
-        self.labels, self.margins = np.zeros(len(X), dtype=np.intp), np.zeros(len(X))
-        self.centroids, self.xx = centroids, squared_distances(X[:1], X)[0]
+    def __init__(self, sketch: Sketch, centroids: Matrix) -> None:
+        self.sketch, self.centroids, self.moved = sketch, centroids, 0.0
+        self.labels = np.zeros(len(sketch.rows), dtype=np.min_scalar_type(-len(centroids)))
+        self.deadline = np.zeros(len(sketch.rows))
 
     def nearest_centroid(self, X: Matrix, centroids: Matrix) -> Codes:
-        moves = np.linalg.norm(centroids - self.centroids, axis=1)
-        second, longest = np.sort([0, *moves])[-2:]
-        self.margins -= (moves + np.where(moves < longest, longest, second)).take(self.labels)
+        self.moved += np.sort(np.linalg.norm(centroids - self.centroids, axis=1))[-2:].sum()
         self.centroids, self.labels = centroids, self.labels.copy()
-        due = np.flatnonzero(self.margins <= 0)
-        everyone = len(due) > len(X) / 2  # then picking the rows out costs more than it saves
-        for block in blocks(len(X if everyone else due), len(centroids)):
-            rows = block if everyone else due[block]
-            x = X[block] if everyone else X.take(due[block], axis=0)
-            self.labels[rows], self.margins[rows] = self._measure(x, self.xx[rows], X[0])
+        due = np.flatnonzero(self.deadline <= self.moved * (1 + 1e-12))
+        for block in blocks(len(due), 1 + sum(centroids.shape) // 8):
+            rows = due[block]
+            labels, margins = self.sketch.measure(rows, centroids)
+            if len(unsure := np.flatnonzero(margins == 0)):
+                labels[unsure] = squared_distances(X[rows[unsure]], centroids).argmin(axis=1)
+            self.labels[rows], self.deadline[rows] = labels, self.moved + margins
         return self.labels
-
-    def _measure(self, x: Matrix, xx: Vector, o: Vector) -> tuple[Codes, Vector]:
-        """Find labels and margins from one matrix product, allowing for its rounding.
-
-        With x and μ measured from o, ‖x − μ‖² = ‖x‖² − 2x·μ + ‖μ‖². An origin among the points
-        keeps these terms small. The first, xx, is added last.
-        """
-        mu = self.centroids - o
-        (k, p), mm = mu.shape, np.vecdot(mu, mu)
-        squares = (-2 * mu) @ x.T
-        squares += (mm + 2 * mu @ o)[:, None]
-        # NumPy's argmin is slow on many short columns, and its min and max are not.
-        first, numbers = squares.min(axis=0), np.arange(k, dtype=np.min_scalar_type(k))
-        labels = (numbers[:, None] * (squares == first)).max(axis=0).astype(np.intp)
-        squares.ravel()[labels * len(x) + np.arange(len(x))] = np.inf
-        second = squares.min(axis=0)
-        rounding = 1e-15 * (p + 10) * (xx + (mm + 2 * abs(mu) @ abs(o)).max())
-        margins = np.sqrt(np.maximum(second + xx - rounding, 0)) - np.sqrt(first + xx + rounding)
-        if (unsure := margins <= 0).any():
-            labels[unsure] = squared_distances(x[unsure], self.centroids).argmin(axis=1)
-        return labels, margins
 
 
 class Totals:

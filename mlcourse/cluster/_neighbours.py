@@ -50,12 +50,14 @@ class Neighbourhoods:
         group = components(len(self.points), np.nonzero(linked)[0], self.links[linked])
         # A link can be missing only between two points that both had more neighbours than links.
         crowded = np.flatnonzero(self.core & (self.links[:, -1] >= 0))
+        # Every missing link has an end outside the largest group.
+        starts = crowded[group[crowded] != np.bincount(group).argmax()]
         while True:
+            crowded = crowded[self._nearest(starts, crowded) >= 0]  # where a link could be hiding
             starts, ends = self._bridges(crowded, group[crowded])
             if len(starts) == 0:
                 return group
             group = components(group.max() + 1, group[starts], group[ends])[group]
-            crowded = crowded[self._nearest(starts, crowded) >= 0]  # where more could be hiding
 
     def _bridges(self, members: Codes, group: Codes) -> tuple[Codes, Codes]:
         """Find pairs within eps in different groups. Of any such pair, one point starts a bridge.

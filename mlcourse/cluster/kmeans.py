@@ -1,6 +1,6 @@
 """k-means by Lloyd's algorithm."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,34 +10,31 @@ from .._inputs import Codes, Data, InputError, Matrix, numeric_table, one_of, wh
 from ..core.kmeans import KMeansStep, kmeans_steps
 from ..distances import points_for, unit_rows
 from ..iteration import Run, Trace, run, warn_unconverged
-from ._bookkeeping import Margins, Totals
+from ._bookkeeping import Margins, Sketch, Totals
 from .starts import STARTS, require_distinct
 
 MAX_STEPS = 5000
 
 
-def quick_steps(X: Matrix, start: Matrix, cosine: bool = False) -> Iterator[KMeansStep]:
-    """Return `kmeans_steps`, with halves that skip the rows which cannot change cluster."""
-    margins, totals = Margins(X, start), Totals(len(X), len(start))
-
-    def update(X: Matrix, labels: Codes, k: int) -> Matrix:
-        means = totals.cluster_means(X, labels, k)
-        return unit_rows(means) if cosine else means
-
-    return kmeans_steps(X, start, margins.nearest_centroid, update, totals.total_error)
-
-
 def best_of(X: Matrix, starts: Iterable[Matrix], cosine: bool = False) -> Run[KMeansStep]:
-    """Run from each start, within the step limit, and keep the run with the lowest SSE."""
-    runs = (
-        run(
-            quick_steps(X, start, cosine),
+    """Do what the core's `best_run` does, but skip the rows which cannot change cluster."""
+    sketch = Sketch(X)
+
+    def run_from(start: Matrix) -> Run[KMeansStep]:
+        margins, totals = Margins(sketch, start), Totals(len(X), len(start))
+
+        def update(X: Matrix, labels: Codes, k: int) -> Matrix:
+            means = totals.cluster_means(X, labels, k)
+            return unit_rows(means) if cosine else means
+
+        return run(
+            kmeans_steps(X, start, margins.nearest_centroid, update, totals.total_error),
             max_steps=MAX_STEPS,
             settled=lambda _, step: step.changed == 0,
             advice="Try another seed or a smaller k.",
         )
-        for start in starts
-    )
+
+    runs = map(run_from, starts)
     best = next(runs)
     for other in runs:
         # Runs that find the same clusters differ by rounding, which must not pick the winner.
@@ -47,8 +44,8 @@ def best_of(X: Matrix, starts: Iterable[Matrix], cosine: bool = False) -> Run[KM
 
 
 def _labelled(X: Matrix, centroids: Matrix, index: pd.Index) -> pd.Series:
-    labels = Margins(X, centroids).nearest_centroid(X, centroids)
-    return pd.Series(labels, index, name="cluster")
+    labels = Margins(Sketch(X), centroids).nearest_centroid(X, centroids)
+    return pd.Series(labels, index, dtype=np.intp, name="cluster")
 
 
 @dataclass(frozen=True, eq=False, repr=False)

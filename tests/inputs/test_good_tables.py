@@ -61,6 +61,21 @@ def test_advice_that_loses_something_comes_last_and_says_so():
         ml.fit_logistic(["<0.5", *map(str, range(1, N))], Y)
 
 
+@pytest.mark.parametrize("marker", ["?", "Unknown", "n.d.", "not available"])
+def test_a_marker_among_a_few_numbers_is_no_category(marker):
+    assert_refused(["na_values", marker], ml.fit_logistic, np.resize(["1.5", "2", marker], N), Y)
+
+
+def test_rising_rows_tell_a_lost_header_from_maturities():
+    rng = np.random.default_rng(0)
+    heights = rng.uniform(5, 9, (N, 6)).cumsum(axis=1).round(1)
+    assert_refused(
+        ["header=None"], ml.fit_pca, pd.DataFrame(heights[1:], None, heights[0].astype(str))
+    )
+    yields = rng.uniform(0, 12, (N, 1)) + rng.uniform(0, 0.5, (N, 6)).cumsum(axis=1)
+    assert_same(ml.fit_pca(pd.DataFrame(yields, columns=NAMES[0])).pve, ml.fit_pca(yields).pve)
+
+
 def test_whole_numbers_under_a_name_like_id_are_data():
     counts = pd.DataFrame({"ID_mm": [12, 15, 19, 25], "id": [0, 3, 1, 7], "ego": [2, 0, 5, 1]})
     assert ml.tf_idf(counts).shape == ml.fit_pca(counts).scores.shape == (4, 3)

@@ -82,6 +82,30 @@ def test_metrics_follow_a_fit_of_either_of_two_classes(classes, kind):
     assert ml.calibration(y, pi).brier == pytest.approx(np.mean((is_positive - pi) ** 2))
 
 
+@pytest.mark.parametrize(
+    "kind", [object, str, "string", "category", pd.CategoricalDtype(["a", "b", "unused"], True)]
+)
+def test_predictions_stored_in_a_table_keep_the_fits_class(kind):
+    x = np.random.default_rng(0).normal(size=(2, 80))
+    table = pd.DataFrame({"x": x[0], "y": np.where(2 * x[0] + x[1] > 1, "a", "b")})
+    table = table.astype({"y": kind})
+    fit = ml.fit_logistic(table["x"], table["y"], positive="a")
+    table = table.assign(predicted=fit.predict(table["x"]), pi=fit.predict_proba(table["x"]))
+    table = pickle.loads(pickle.dumps(table)).sort_values("x").iloc[5:]
+    confusion = ml.confusion_matrix(table["y"], table["predicted"])
+    assert confusion.sensitivity == metrics.recall_score(table["y"] == "a", table["pi"] >= 0.5)
+    assert ml.confusion_matrix(table["y"], table["predicted"].to_numpy()).positive == "a"
+    assert ml.confusion_matrix(["a", "b"], fit.predict([-9, -9]).tolist()).positive == "a"
+    assert confusion.accuracy == (table["y"] == table["predicted"]).mean()
+    assert table["predicted"].map({"a": 1, "b": 0}).sum() == confusion.counts["a"].sum()
+    for metric in (ml.roc_curve, ml.calibration):
+        with pytest.raises(ml.InputError, match="pass positive='a'"):
+            metric(table["y"], table["pi"])
+    assert ml.roc_curve(table["y"], table["pi"], positive="b").auc < 0.5
+    for score in (table["x"], np.random.default_rng(0).random(75)):  # a measurement, and noise
+        assert ml.roc_curve(table["y"], score).positive == "b"
+
+
 def test_rows_are_matched_by_label():
     y = pd.Series([0, 0, 1, 1], list("abcd"))
     assert ml.confusion_matrix(y, y[::-1]).accuracy == 1
