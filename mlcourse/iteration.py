@@ -96,6 +96,12 @@ def warn_unconverged(stop_reason: str) -> None:
     warnings.warn(stop_reason, ConvergenceWarning, stacklevel=3)
 
 
+def quietly(fit: Callable[..., S], *arguments: Any, **options: Any) -> S:
+    """Call a fit without that warning, for a caller that tells of a failure in its own way."""
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return fit(*arguments, **options)
+
+
 def _is_finite(step: Any) -> bool:
     for value in vars(step).values():
         if isinstance(value, float | np.floating) and not math.isfinite(value):

@@ -6,10 +6,19 @@ from itertools import combinations_with_replacement
 import numpy as np
 import pandas as pd
 
-from .._inputs import Codes, Data, InputError, Matrix, Vector, numeric_table, row_index
+from .._inputs import Data, InputError, Table, group_labels, numeric_table, row_index
 from ..blocks import blocks
+from ..core import Codes, Matrix, Vector
 from ..distances import chosen_metric, given_distances, points_for, squared_distances
-from ._labels import cluster_labels
+
+
+def cluster_labels(
+    labels: Data, rows: Table | pd.Index | None, *, name: str = "labels"
+) -> tuple[Codes, pd.Index]:
+    """Return each row's position among the clusters' names, or −1 for noise, and those names."""
+    checked = group_labels(labels, rows, name=name)
+    real = ~checked.classes.isin([-1])
+    return np.where(real, real.cumsum() - 1, -1)[checked.codes], checked.classes[real]
 
 
 def silhouette(X: Data, labels: Data, *, metric: str | None = None) -> pd.Series:

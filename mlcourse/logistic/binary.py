@@ -69,7 +69,10 @@ class LogisticFit(Fit):
 
     @property
     def _outcome(self) -> str:
-        return f"log odds of {self.positive}"
+        named = (
+            "" if isinstance(self.positive, str) else f"{self._labels.name} = "
+        )  # True says little
+        return f"log odds of {named}{self.positive}"
 
     def summary(self, level: float = 0.95) -> pd.DataFrame:
         """Return `estimate`, `se`, `z`, `p`, `lower` and `upper`; if penalised, only the first."""
@@ -83,7 +86,7 @@ class LogisticFit(Fit):
         table = self.summary(level).filter(["estimate", "lower", "upper"])
         with np.errstate(over="ignore"):
             table = table.apply(np.exp).rename(columns={"estimate": "odds_ratio"})
-        return table.rename_axis(columns=f"odds of {self.positive}")
+        return table.rename_axis(columns=self._outcome.removeprefix("log "))
 
     def predict_proba(self, X: Data) -> pd.Series:
         """Return each row's probability of the positive class."""

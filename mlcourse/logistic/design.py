@@ -62,9 +62,8 @@ def standard_design(table: Table, coding: Coding, y: Codes, l2: float, scale: bo
     sample = np.sort(table.values[:: 1 + n // 200], axis=0)
     centre = sample[len(sample) // 2]  # a median: outliers do not move it
     if l2:
-        for j in np.flatnonzero(
-            n * np.ptp(sample, axis=0) ** 2 > 1e10 * weights**2
-        ):  # it is feeble
+        feeble = n * np.ptp(sample, axis=0) ** 2 > 1e10 * weights**2  # the penalty, on a column
+        for j in np.flatnonzero(feeble):
             centre[j] = _meeting_point(table.values[:, j], y, otherwise=centre[j])
     Z = with_intercept(table.values, centre)
     gram = Z.T @ Z

@@ -10,7 +10,6 @@ from ..blocks import blocks
 from ..core import Codes, Matrix, Vector
 from ..core.logistic import log_loss, log_loss_gradient, log_loss_hessian
 from ..core.objective import Objective
-from ..core.softmax import multinomial_gradient, multinomial_hessian, multinomial_loss
 from ..messages import InputError
 
 Formula: TypeAlias = Callable[[Vector, Matrix, Any], Any]  # of the coefficients, X and y
@@ -22,29 +21,12 @@ def binary_objective(X: Matrix, y: Codes, l2: float = 0.0) -> Objective:
     return summed(formulas, with_intercept(X), y, np.diag([0] + [l2] * X.shape[1]))
 
 
-def softmax_objective(X: Matrix, y: Codes, l2: float = 0.0) -> Objective:
-    """Return the same for several classes, with the coefficients of each but the first."""
-    formulas = multinomial_loss, multinomial_gradient, multinomial_hessian
-    C = contrasts(y.max() + 1)
-    penalty = np.kron(C.T @ C, np.diag([0] + [l2] * X.shape[1])).astype(float)
-    return summed(formulas, with_intercept(X), y, penalty)
-
-
 def is_separated(x: Vector, y: Codes) -> bool:
     """Tell whether one input separates two classes, completely or in part."""
     if y.min() == y.max():
         return True
     a, b = x[y == 0], x[y == 1]
     return bool(np.ptp(x) > 0 and (a.max() <= b.min() or b.max() <= a.min()))
-
-
-def contrasts(classes: int) -> Matrix:
-    """Return the matrix that turns β₂, …, β_K into what the penalty sees.
-
-    That is every βₖ less the mean of all K, so no class is special. Two classes have one
-    contrast, which is penalised as in a binary fit.
-    """
-    return np.eye(1) if classes == 2 else (np.eye(classes) - 1 / classes)[:, 1:]
 
 
 def with_intercept(X: Matrix, centre: Vector | float = 0.0) -> Matrix:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from .._inputs import Data, Labels, Table, check_class_count, class_labels, design_table
+from .._inputs import Data, check_class_count, class_labels, design_table
 from ..core import Codes, Matrix, Vector
 from ..core.softmax import (
     linear_predictors,
@@ -18,7 +18,6 @@ from ..iteration import Trace, warn_unconverged
 from ..optimize import Step
 from .design import check_size, standard_design
 from .estimation import Fit, estimate
-from .likelihood import contrasts
 from .rounding import careful_gradient, careful_hessian
 
 PLAIN = multinomial_loss, multinomial_gradient, multinomial_hessian
@@ -95,16 +94,6 @@ def fit_multinomial(X: Data, y: Data, *, l2: float = 0.0, scale: bool = False) -
     >>> fit.predict([0, 8]).tolist()
     ['a', 'c']
     """
-    fit, _, _ = fit_with_data(X, y, l2=l2, scale=scale)
-    if not fit.converged:
-        warn_unconverged(fit.stop_reason)
-    return fit
-
-
-def fit_with_data(
-    X: Data, y: Data, *, l2: float, scale: bool = False
-) -> tuple[MultinomialFit, Table, Labels]:
-    """Fit without a warning, and return the checked data too."""
     table, coding = design_table(X)
     labels = class_labels(y, table)
     check_class_count(len(labels.classes))
@@ -118,7 +107,7 @@ def fit_with_data(
         labels,
         start=np.zeros(len(terms) * len(others)),
         to_users_units=np.kron(np.eye(len(others)), design.to_users_units()).astype(float),
-        ridge=np.kron(contrasts(len(labels.classes)), design.ridge).astype(float),
+        ridge=np.kron(_contrasts(len(labels.classes)), design.ridge).astype(float),
         term_of=np.tile(np.arange(len(terms)), len(others)),
     )
 
@@ -131,7 +120,18 @@ def fit_with_data(
         se=pd.DataFrame(by_class(se), terms, others),
         **fields,
     )
-    return fit, table, labels
+    if not fit.converged:
+        warn_unconverged(fit.stop_reason)
+    return fit
+
+
+def _contrasts(classes: int) -> Matrix:
+    """Return the matrix that turns β₂, …, β_K into what the penalty sees.
+
+    That is every βₖ less the mean of all K, so no class is special. Two classes have one
+    contrast, which is penalised as in a binary fit.
+    """
+    return np.eye(1) if classes == 2 else (np.eye(classes) - 1 / classes)[:, 1:]
 
 
 def _margins(beta: Vector, X: Matrix, y: Codes) -> Matrix:

@@ -10,11 +10,11 @@ from matplotlib.collections import LineCollection
 from matplotlib.ticker import MaxNLocator
 
 from .._inputs import Data, InputError, Table, group_labels, numeric_table, real_number
-from ..cluster._labels import cluster_labels
 from ..cluster.bisecting import BisectingKMeans
 from ..cluster.dbscan import DBSCAN
 from ..cluster.hierarchical import Hierarchy
 from ..cluster.kmeans import KMeans
+from ..cluster.validity import cluster_labels
 from ..core import hierarchical
 from ..groups import MOST_GROUPS
 from .style import INK, MUTED, axes_or_new, group_style, literal

@@ -1,6 +1,5 @@
 """Steppers for eigenvectors and components. Each hands plain arrays, or a fit's, to its scene."""
 
-import warnings
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -18,7 +17,7 @@ from ..decomposition.ica import fit_ica
 from ..decomposition.pca import component_count, pca_of_table
 from ..eigen import power_iteration
 from ..groups import check_group_count
-from ..iteration import ConvergenceWarning
+from ..iteration import quietly
 from ..messages import counted, listing
 from .choices import attempted, available
 from .scenes import biplot, eigen, ica, power, projection, reconstruction
@@ -103,28 +102,22 @@ def power_stepper(A: Data, x0: Data = None, *, other_starts: Iterable[Data] = ()
         f"axis {j + 1}": np.eye(p)[j] for j in (0, p - 1)
     }
 
-    def checked(M: Matrix, x: Data) -> Vector:
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            return power_iteration(M, x, max_steps=1).steps[0].x
-
-    vectors = {name: checked(M, x) for M in matrices.values() for name, x in starts.items()}
-    return Stepper(
-        "Power iteration",
-        partial(power.scene),
-        A=Choice("Matrix", matrices),
-        x0=Choice("Start", vectors),
-    )
+    vectors = {
+        name: quietly(power_iteration, M, x, max_steps=1).steps[0].x  # checked, and of length 1
+        for M in matrices.values()
+        for name, x in starts.items()
+    }
+    matrix, start = Choice("Matrix", matrices), Choice("Start", vectors)
+    return Stepper("Power iteration", partial(power.scene), A=matrix, x0=start)
 
 
 def _named_matrices(A: Data) -> dict[str, Matrix]:
     """Return a dict's matrices by name, or just A. A dict of columns is one matrix."""
-    several = isinstance(A, Mapping) and A and all(map(_has_rows, A.values()))
+    several = (
+        isinstance(A, Mapping) and A and all(np.array(M, object).ndim == 2 for M in A.values())
+    )
     named = A if several else {"A": A}
     return {name: numeric_table(M, name="A").values.copy() for name, M in named.items()}
-
-
-def _has_rows(M: Data) -> bool:
-    return np.asarray(M, dtype=object).ndim == 2
 
 
 def _start_name(x0: Data, position: int) -> str:
@@ -205,12 +198,8 @@ def reconstruction_stepper(
 
     def parts(scale: bool) -> reconstruction.Parts:
         fit = pca_of_table(table, most, scale)
-        Z, Phi, kept = (
-            fit.scores.to_numpy(),
-            fit.loadings.to_numpy(),
-            np.append(0, fit.cumulative_pve),
-        )
-        return reconstruction.Parts(fit.center.to_numpy(), fit.scale.to_numpy(), Z, Phi, kept)
+        parts = (part.to_numpy() for part in (fit.center, fit.scale, fit.scores, fit.loadings))
+        return reconstruction.Parts._make([*parts, np.append(0, fit.cumulative_pve)])
 
     fits = {name: attempted(parts, scaled) for name, scaled in SCALES.items()}
     first = available([*fits.values()][bool(scale)])
@@ -269,7 +258,7 @@ def biplot_stepper(X: Data, *, scale: bool = False, groups: Data = None) -> Step
         )
     Z, Phi, codes, classes = fit.scores.to_numpy(), fit.loadings.to_numpy(), None, []
     if groups is not None:
-        labels = group_labels(groups, Table(Z, table.index, fit.scores.columns), name="groups")
+        labels = group_labels(groups, table.index, name="groups")
         check_group_count(len(labels.classes))
         codes, classes = labels.codes, texts(labels.classes)
 
@@ -330,8 +319,7 @@ def _unmixing(table: Table, m: int | None, seed: int) -> ica.Unmixing:
     n, p = table.values.shape
     if m is None and min(n - 1, p) > MOST_SOURCES:
         m = pca_of_table(table, MOST_SOURCES, scale=False).rank
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # see the caption
-        fit = fit_ica(table.values, m, max_steps=MAX_ICA_STEPS, seed=seed)
+    fit = quietly(fit_ica, table.values, m, max_steps=MAX_ICA_STEPS, seed=seed)
     Z = fit.whitened.to_numpy()
     if (m := Z.shape[1]) < 2:
         raise InputError("X varies in only 1 dimension, and unmixing needs at least 2.")

@@ -60,9 +60,8 @@ class Pool:
 
 def _changes(before: Any, value: Any, positions: list[int]) -> dict[str, Any] | None:
     """Describe a long list as a few changes to the previous frame's, where that is shorter."""
-    if not (
-        isinstance(before, list) and isinstance(value, list) and len(before) == len(value) > 20
-    ):
+    lists = isinstance(before, list) and isinstance(value, list)
+    if not (lists and len(before) == len(value) > 20):
         return None
     changed = list(compress(count(), map(ne, before, value)))
     if 3 * len(changed) > len(value):
@@ -149,10 +148,8 @@ def _handle(handle: Handle, panel: Panel, pool: Pool) -> dict[str, Any]:
 
 def _mark(mark: Mark, panel: Panel, pool: Pool) -> dict[str, Any]:
     place = _points if mark.kind in ("points", "text") else _paths
-    encoded: dict[str, Any] = {
-        "kind": mark.kind,
-        "xy": pool.refer(place, mark.xy, panel.x, panel.y),
-    }
+    xy = pool.refer(place, mark.xy, panel.x, panel.y)
+    encoded: dict[str, Any] = {"kind": mark.kind, "xy": xy}
     for name in ("color", "size", "opacity", "style", "labels", "offset", "first", "trail"):
         if (value := getattr(mark, name)) is not None:
             encoded[name] = pool.refer(_strings if name == "labels" else _plain, value)

@@ -9,7 +9,9 @@ import pandas as pd
 
 from .._inputs import Data, InputError, class_labels, design_table, scored_classes
 from ..arguments import real_number, whole_number
-from ..logistic import binary, multinomial
+from ..iteration import quietly
+from ..logistic.binary import fit_with_data
+from ..logistic.multinomial import fit_multinomial
 from ..optimize import Objective
 from .choices import Entry
 from .scenes import categories, likelihood, logistic, newton, odds, race, sampling, threshold
@@ -26,7 +28,7 @@ PENALTIES = [0.0, *(m * 10.0**power for power in range(-2, 3) for m in (1, 2, 5)
 
 
 def _outcomes(X: Data, y: Data, positive: Hashable | None, l2: float) -> Outcomes:
-    fit, table, labels = binary.fit_with_data(X, y, positive=positive, l2=l2)
+    fit, table, labels = fit_with_data(X, y, positive=positive, l2=l2)
     names = texts(table.columns), str(labels.name), texts(labels.classes)
     return Outcomes(table.values.copy(), labels.codes, *names, fit.coef.tolist(), fit.l2)
 
@@ -34,7 +36,7 @@ def _outcomes(X: Data, y: Data, positive: Hashable | None, l2: float) -> Outcome
 def odds_stepper(X: Data, y: Data, *, positive: Hashable | None = None, l2: float = 0.0) -> Stepper:
     """Walk along a predictor in equal strides, watching the log odds, odds and probability.
 
-    The arguments are as in `fit_logistic`. Two sliders, which start at the fit, set the
+    X, y, `positive` and `l2` are as in `fit_logistic`. Two sliders, which start at the fit, set the
     intercept and the slope. The walk follows the first column, with any others at their means.
 
     Examples
@@ -64,8 +66,8 @@ def likelihood_stepper(
 ) -> Stepper:
     """Sweep the slope past its fitted value, watching each row's cost and their sum.
 
-    The arguments are as in `fit_logistic`. Several columns are first combined into one, the
-    fit's linear predictor. A step's `x` holds the log odds at the mean, and the slope.
+    X, y, `positive` and `l2` are as in `fit_logistic`. Several columns are first combined into one,
+    the fit's linear predictor. A step's `x` holds the log odds at the mean, and the slope.
 
     Examples
     --------
@@ -128,7 +130,10 @@ def newton_stepper(objective: Objective, x0: Any, *, other_starts: Sequence[Any]
 def logistic_stepper(
     X: Data, y: Data, *, positive: Hashable | None = None, l2: float = 0.0
 ) -> Stepper:
-    """Step through the fit of a logistic regression. The arguments are as in `fit_logistic`.
+    """Step through the fit of a logistic regression.
+
+    X, y, `positive` and `l2` are as in `fit_logistic`. The penalty sees the columns in their own
+    units: for the effect of `scale=True`, pass `standardize(X)`.
 
     One predictor is drawn as a path on the loss contours, beside the fitted curve; the start
     can be dragged, and up to 40 rows can be moved and flipped, with a slider for the penalty.
@@ -153,7 +158,9 @@ def logistic_stepper(
 
 
 def race_stepper(X: Data, y: Data, *, positive: Hashable | None = None, l2: float = 0.0) -> Stepper:
-    """Race five optimisers to the minimum of a log loss. The arguments are as in `fit_logistic`.
+    """Race five optimisers to the minimum of a log loss.
+
+    X, y, `positive` and `l2` are as in `fit_logistic`.
 
     The methods work on inputs that are standardised, only centred, or raw. They start from the
     same poor guess and are drawn on the same map, whose axes are standardised coefficients. With
@@ -181,7 +188,7 @@ def sampling_stepper(
 ) -> Stepper:
     """Take a fit as the truth, draw sample after sample from it, and refit each.
 
-    X has one column, and the other arguments are as in `fit_logistic`. There are 40 samples, or
+    X has one column, and y and `positive` are as in `fit_logistic`. There are 40 samples, or
     400 for a table of up to 100 rows. Up to 2,000 rows, a control repeats the rows 4 or 16 times.
     A step holds a sample's `slope` and `se`, which are NaN if its classes are separated.
 
@@ -210,7 +217,7 @@ def sampling_stepper(
 def threshold_stepper(y: Data, probability: Data, *, positive: Hashable | None = None) -> Stepper:
     """Lower the threshold from flagging no row to flagging them all.
 
-    The arguments are as in `calibration`. Give it rows that the fit has not seen.
+    The arguments are as in `roc_curve`. Give it rows that the fit has not seen.
 
     Examples
     --------
@@ -232,7 +239,7 @@ def threshold_stepper(y: Data, probability: Data, *, positive: Hashable | None =
 def multinomial_stepper(X: Data, y: Data, *, l2: float = 0.0) -> Stepper:
     """Step through the fit of a softmax regression, with up to 20 classes.
 
-    The arguments are as in `fit_multinomial`. A control adds a penalty. Regions are drawn for
+    X, y and `l2` are as in `fit_multinomial`. A control adds a penalty. Regions are drawn for
     one or two terms. With two, the slopes are drawn as well, and another control takes any of the
     first three classes as the baseline.
 
@@ -253,7 +260,7 @@ def multinomial_stepper(X: Data, y: Data, *, l2: float = 0.0) -> Stepper:
         )
     view, terms, fits = view_of(table), pd.DataFrame(table.values, columns=table.columns), {}
     for penalty in sorted({l2, 10.0, 100.0}):
-        fit = multinomial.fit_with_data(terms, labels.codes, l2=penalty)[0]
+        fit = quietly(fit_multinomial, terms, labels.codes, l2=penalty)
         fits[number(penalty, 6)] = categories.Fitted(penalty, list(fit.steps), fit.stop_reason)
     baselines = classes[: 3 if view.faithful else 1]
     return Stepper(

@@ -201,13 +201,24 @@ def pairs(x: ArrayLike, y: ArrayLike) -> np.ndarray:
 
 
 def progress(
-    x: ArrayLike, y: ArrayLike, counts: Sequence[int], color: Any = "ink", legend: str | None = None
+    x: ArrayLike, y: ArrayLike, counts: Sequence[int] = (), color: Any = "ink", legend: str = ""
 ) -> list[Mark]:
-    """Return a curve drawn up to its first `counts[frame]` points, with the last one stressed."""
+    """Return a curve drawn up to its first `counts[frame]` points, with the last one stressed.
+
+    By default it grows by one point in each frame.
+    """
     xy = pairs(x, y)
+    counts = Frames(counts if len(counts) else range(1, len(xy) + 1))
     heads = Frames(xy[max(count - 1, 0) : count] for count in counts)
     return [
-        Mark("lines", [xy], color, 1.5, trail=Frames(counts), legend=legend),
-        Mark("points", xy, color, 2.6 if len(xy) < 60 else 0, first=Frames(counts)),
+        Mark("lines", [xy], color, 1.5, trail=counts, legend=legend),
+        Mark("points", xy, color, 2.6 if len(xy) < 60 else 0, first=counts),
         Mark("points", heads, color, 5.5, style="bold"),
     ]
+
+
+def step_panel(title: str, values: ArrayLike, y: Axis, color: Any = "ink", **more: Any) -> Panel:
+    """Return a panel that follows one number, with a step for each frame."""
+    t = np.arange(np.size(values))
+    x = Axis.around("step", t, 1, whole=True)
+    return Panel(title, x, y, progress(t, values, color=color), **more)

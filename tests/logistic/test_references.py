@@ -10,7 +10,7 @@ from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 import mlcourse as ml
 from mlcourse.core import logistic, ordinal
-from mlcourse.logistic.likelihood import softmax_objective, summed
+from mlcourse.logistic.likelihood import summed
 from mlcourse.logistic.multinomial import CAREFUL, PLAIN
 from mlcourse.logistic.rounding import mirrored
 from tests.r_cases import assert_matches, each_case, load
@@ -151,13 +151,6 @@ def test_the_guards_against_rounding_equal_the_plain_formulas():
         assert_matches(careful(beta, X, y), plain(beta, X, y), 1e-10)
     for plain in BINARY:
         assert_matches(mirrored(plain)(beta[:4], X, y % 2), plain(beta[:4], X, y % 2), 1e-10)
-
-
-@pytest.mark.parametrize("l2", [0, 5])
-def test_the_softmax_objective_of_the_scenes_is_that_of_the_fit(l2):
-    X, y = random_problem(0, 4)
-    found = ml.minimize(softmax_objective(X, y, l2), np.zeros(15)).x
-    assert_matches(found.reshape(3, 5).T, ml.fit_multinomial(X, y, l2=l2).coef, 1e-8)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import pytest
 import mlcourse as ml
 from mlcourse.widgets.encoding import EXTENT, Pool, encode
 from mlcourse.widgets.scene import Axis, Frames, Mark, Panel, Scene
-from mlcourse.widgets.scenes.geometry import voronoi_cells
+from mlcourse.widgets.scenes.geometry import box, voronoi_cells
 from mlcourse.widgets.wording import number
 from scripts.contents import ROOT
 
@@ -66,7 +66,7 @@ def test_a_frame_that_changes_little_is_stored_as_its_changes():
 
 def test_voronoi_cells_tile_the_panel_and_hold_the_nearest_points():
     centroids = np.random.default_rng(0).uniform(0, 2, (6, 2))
-    cells = voronoi_cells(centroids + 1e9, *[Axis("", 1e9, 1e9 + 2)] * 2)
+    cells = voronoi_cells(centroids + 1e9, box(*[Axis("", 1e9, 1e9 + 2)] * 2))
     area = 0
     for j, cell in enumerate(cells):
         x, y = (cell - 1e9).T

@@ -7,17 +7,8 @@ from mlcourse.classroom.verdicts import self_check
 
 POSITIONS = np.array([31.0, 0.0, 1.0, 3.5, 8.0, 19.5, 14.25])
 D = np.abs(POSITIONS[:, None] - POSITIONS)
-SHOWN = np.array(
-    [
-        [1, 0, 0, 0, 0],
-        [1, 1, 0, 0, 0],
-        [0, 1, 0, 0, 0],
-        [1, 0, 0, 0, 0],
-        [0, 0, 1, 0, 0],
-        [0, 0, 0, 0, 1],
-    ],
-    dtype=bool,
-)
+BASKETS = [[0], [0, 1], [1], [0], [2], [4]]
+SHOWN = np.array([np.isin(range(5), items) for items in BASKETS])
 HIDDEN = np.array([2, 3, 0, 4, 1, 3])
 
 

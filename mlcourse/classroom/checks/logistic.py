@@ -1,22 +1,16 @@
 """Checks for the assignment on the complementary log-log model."""
 
-from types import SimpleNamespace
-
 import numpy as np
 
 from mlcourse.classroom.probing import Answer, call, close, expect, numbers, pair, require
 from mlcourse.classroom.verdicts import self_check
-
-
-def _objective(value: Answer, gradient: Answer, hessian: Answer) -> SimpleNamespace:
-    return SimpleNamespace(value=value, gradient=gradient, hessian=hessian)
-
+from mlcourse.core.objective import Objective
 
 X = np.array([[1.0, -1.0], [1.0, 0.0], [1.0, 0.5], [1.0, 2.0], [1.0, 3.0]])
 Y = np.array([0.0, 1.0, 0.0, 1.0, 1.0])
 BETA = np.array([-0.5, 0.4])
 WIDER = np.append(BETA, 0.7), np.column_stack([X, 0 * Y]), Y  # a third column changes no η
-BOWL = _objective(  # Σ √(1 + x²), on which Newton's full step overshoots unless |x| < 1
+BOWL = Objective(  # Σ √(1 + x²), on which Newton's full step overshoots unless |x| < 1
     lambda x: np.sqrt(1 + x**2).sum(),
     lambda x: x / np.sqrt(1 + x**2),
     lambda x: np.diag((1 + x**2) ** -1.5),
@@ -73,17 +67,13 @@ def gradient(answer: Answer) -> None:
 @self_check("logistic.hessian")
 def hessian(answer: Answer) -> None:
     expected = np.array([[2.189361, 1.973119], [1.973119, 5.842501]])
+    logit_weights = [[1.027599, 0.6333711], [0.6333711, 2.094054]]
+    fisher = [[2.53307, 3.070205], [3.070205, 8.628053]]
     slips = {
         MEAN: expected / len(Y),
         LOGIT: [[1.151134, 1.070784], [1.070784, 3.239864]],
-        "The weights π(1 − π) hold for the logit link only.": [
-            [1.027599, 0.6333711],
-            [0.6333711, 2.094054],
-        ],
-        "This is the expected Hessian, which ignores y. The task asks for the actual one.": [
-            [2.53307, 3.070205],
-            [3.070205, 8.628053],
-        ],
+        "The weights π(1 − π) hold for the logit link only.": logit_weights,
+        "This is the expected Hessian, which ignores y. The task asks for the actual one.": fisher,
     }
     expect(call(answer, BETA, X, Y), expected, "the Hessian", slips)
     expect(call(answer, *WIDER), np.pad(expected, (0, 1)), "the Hessian with three columns")
@@ -107,19 +97,19 @@ def damped_step(answer: Answer) -> None:
     expected = [2.080397, -0.7892572]
     expect(call(answer, BOWL, np.array([3.0, -1.5])), expected, "the damped point", slips)
 
-    logarithmic = _objective(
+    logarithmic = Objective(
         lambda x: np.sum(x - np.log(x)), lambda x: 1 - 1 / x, lambda x: np.diag(1 / x**2)
     )
     slips = {"You accepted a point where f is nan. Accept only if new < old.": [-7.999808]}
     expect(call(answer, logarithmic, np.array([4.0])), [3.294118], "the new point", slips)
 
-    flat = _objective(lambda x: 1.0, np.ones_like, lambda x: 1e-3 * np.eye(2))
+    flat = Objective(lambda x: 1.0, np.ones_like, lambda x: 1e-3 * np.eye(2))
     stuck = call(lambda: [answer(flat, start.copy())])[0]  # here None is a mistake, not a blank
     require(np.array_equal(stuck, start), "When no τ lowers f, return x as it was.")
 
     for power in range(-7, 8):  # here a step is lower only if τ is 10 ** power or more
         c = 1.5 * 10.0**power
-        steep = _objective(
+        steep = Objective(
             lambda x, c=c: c * x @ x / 2, lambda x, c=c: c * x, lambda x: 0 * np.eye(2)
         )
         factor = 1 - c / 10.0 ** max(power, -6) if power <= 6 else 1
@@ -132,11 +122,11 @@ def damped_step(answer: Answer) -> None:
 
 @self_check("logistic.iterate")
 def iterate(answer: Answer) -> None:
-    square = _objective(lambda x: 2 * x @ x, lambda x: 4 * x, lambda x: 4 * np.eye(len(x)))
+    square = Objective(lambda x: 2 * x @ x, lambda x: 4 * x, lambda x: 4 * np.eye(len(x)))
     largest = "stop once the largest absolute entry of the gradient is below tolerance"
     calls = iter(range(1000))
 
-    def halve(f: SimpleNamespace, x: np.ndarray) -> np.ndarray:
+    def halve(f: Objective, x: np.ndarray) -> np.ndarray:
         require(next(calls, None) is not None, "Your loop does not stop.")
         return x / 2
 

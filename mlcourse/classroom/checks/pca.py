@@ -57,6 +57,7 @@ def within_covariance(answer: Answer) -> None:
         [[1.0, 2.0], [9.0, 5.0], [2.0, 1.0], [7.0, 9.0], [6.0, 6.0], [8.0, 7.0], [4.0, 1.0]]
     )
     expected = np.array([[3.35, 1.5], [1.5, 5.0]])
+    unweighted = [[2.958333, 0.9166667], [0.9166667, 4.833333]]
     slips = {
         "You divided by n. Each group's mean uses up one row: divide by n − K.": expected * 5 / 7,
         "You divided by n − 1. With K means to estimate, divide by n − K.": expected * 5 / 6,
@@ -64,22 +65,15 @@ def within_covariance(answer: Answer) -> None:
         "The rows are not centred.": X.T @ X / 5,
         "You centred on the overall mean. Centre each row on its own group's.": np.cov(X.T) * 6 / 5,
         "This is the ordinary covariance, which ignores the groups.": np.cov(X.T),
-        "You gave the groups equal weight, although their sizes differ.": [
-            [2.958333, 0.9166667],
-            [0.9166667, 4.833333],
-        ],
+        "You gave the groups equal weight, although their sizes differ.": unweighted,
     }
     groups = np.array([0, 1, 0, 1, 0, 1, 0])
     expect(call(answer, X, groups), expected, "the covariance", slips)
-    expect(
-        call(answer, np.c_[X, groups], groups), np.pad(expected, (0, 1)), "that of three columns"
-    )
+    wider = call(answer, np.c_[X, groups], groups)
+    expect(wider, np.pad(expected, (0, 1)), "that of three columns")
     three_groups = call(answer, X, np.array([5, 2, 5, 2, 9, 9, 5]))
-    expect(
-        three_groups,
-        [[2.166667, -1.083333], [-1.083333, 2.291667]],
-        "the covariance of three groups labelled 2, 5 and 9",
-    )
+    pooled = [[2.166667, -1.083333], [-1.083333, 2.291667]]
+    expect(three_groups, pooled, "the covariance of three groups labelled 2, 5 and 9")
 
 
 @self_check("pca.power_method")
@@ -88,21 +82,13 @@ def power_method(answer: Answer) -> None:
     value, vector = pair(call(answer, lambda v: S @ v, start, 3), "the value, then the vector")
     vector = numbers(vector, (3,), "the vector (the second thing returned)")
     require(close(vector @ vector, 1), "The vector must have length 1.")
+    expected, exact = [0.7160117, 0.6651706, 0.2118378], [0.8097123, 0.5664975, 0.1531228]
     slips = {
         "You took one step too few.": [0.6438488, 0.7218911, 0.2536374],
         "You took one step too many.": [0.7563862, 0.6265384, 0.1879615],
-        "This is the exact eigenvector. Return the estimate after `steps` steps.": [
-            0.8097123,
-            0.5664975,
-            0.1531228,
-        ],
+        "This is the exact eigenvector. Return the estimate after `steps` steps.": exact,
     }
-    expect(
-        vector * np.sign(vector[0]),
-        [0.7160117, 0.6651706, 0.2118378],
-        "the vector after three steps",
-        slips,
-    )
+    expect(vector * np.sign(vector[0]), expected, "the vector after three steps", slips)
     value_slips = {
         "The value is the length of Sv. The task asks for vᵀSv.": 4.665893,
         "The value belongs to the vector before the last. Compute it at the end.": 4.581652,
@@ -166,25 +152,12 @@ def reconstruct(answer: Answer) -> None:
     )
     got = numbers(call(answer, X, MEAN, LOADINGS), X.shape, "the reconstruction")
     require(not close(got + MEAN, expected), "Add the mean back at the end.")
+    uncentred = np.array([9.96, 22.32, 23.92, 46.64])
+    own_mean = [12.2, 22.56, 30.66667, 42.58667]
     slips = {
-        "The rows are not centred: subtract the mean before you project.": [
-            9.96,
-            22.32,
-            23.92,
-            46.64,
-        ],
-        "The rows are not centred, although you add the mean at the end.": [
-            19.96,
-            42.32,
-            53.92,
-            86.64,
-        ],
-        "You centred on these rows' own mean. Use the mean that is given.": [
-            12.2,
-            22.56,
-            30.66667,
-            42.58667,
-        ],
+        "The rows are not centred: subtract the mean before you project.": uncentred,
+        "The rows are not centred, although you add the mean at the end.": uncentred + MEAN,
+        "You centred on these rows' own mean. Use the mean that is given.": own_mean,
     }
     expect(got[0], expected[0], "the first row", slips)
     expect(got, expected, "the reconstruction")

@@ -11,20 +11,19 @@ from ...core.kmeans import KMeansStep, nearest_centroid, squared_errors
 from ...messages import InputError, counted
 from ..scene import Axis, Frames, Mark, Panel, Scene, pairs
 from ..wording import number
-from .geometry import winning_regions
+from .geometry import box, voronoi_cells
 from .kmeans import lloyd
 from .view import View
 
 
 @dataclass(frozen=True, eq=False)
 class _Stage:
-    """A step, with the labels of the rows that are drawn and each cluster's size and SSE."""
+    """A step, with each row's label and each cluster's size and SSE."""
 
     step: BisectingStep
     labels: Codes
     sizes: Codes
     errors: Vector
-    every_label: Codes
 
 
 def scene(
@@ -37,7 +36,7 @@ def scene(
     if len(steps) < k:
         raise InputError(f"k is {k}, but there are only {len(steps)} distinct rows.")
     stages = list(_stages(view, steps))
-    stranded = nearest_centroid(view.X, steps[-1].centroids) != stages[-1].every_label
+    stranded = nearest_centroid(view.X, steps[-1].centroids) != stages[-1].labels
     polished = find_steps(view.X, k, steps[-1].centroids, 1, 0)[-1].sse
 
     # Each stage takes two frames. The second marks the cluster to split next, or else sums up.
@@ -45,31 +44,23 @@ def scene(
     chosen = [j for step in steps[1:] for j in (None, step.split)] + [None, None]
     frames = list(zip(times, chosen, strict=True))
     groups = np.arange(k)
-    faded = Frames(
-        0.8 if j is None else np.where(stages[t].labels == j, 0.9, 0.2) for t, j in frames
-    )
-    colors = Frames(stages[t].labels for t in times)
+    drawn = [stage.labels[view.rows] for stage in stages]
+    faded = Frames(0.8 if j is None else np.where(drawn[t] == j, 0.9, 0.2) for t, j in frames)
+    colors = Frames(drawn[t] for t in times)
     centroids = view.place(_with_unborn(steps))
     rings = view.xy[stranded[view.rows]]
+    heads = Frames(centroids[t] for t in times)
+    sizes = Frames(np.where(groups <= t, 7.5, 0) for t in times)
     marks = [
-        Mark("points", view.xy, colors, view.dot, faded, labels=view.drawn_names),
-        Mark(
-            "points",
-            Frames(centroids[t] for t in times),
-            groups,
-            Frames(np.where(groups <= t, 7.5, 0) for t in times),
-            style="bold",
-            legend="centroid",
-        ),
+        view.points(colors, opacity=faded),
+        Mark("points", heads, groups, sizes, style="bold", legend="centroid"),
     ]
     if len(rings):
-        last = Frames([0] * (2 * k - 1) + [len(rings)])
-        size = view.dot + 2.4
-        marks.insert(
-            0, Mark("points", rings, "ink", size, style="hollow", first=last, legend="stranded")
-        )
+        last, size = Frames([0] * (2 * k - 1) + [len(rings)]), view.dot + 2.4
+        ringed = Mark("points", rings, "ink", size, style="hollow", first=last, legend="stranded")
+        marks.insert(0, ringed)
     if view.faithful:
-        cells = list(_cells(steps, *view.axes))
+        cells = list(_cells(steps, box(*view.axes)))
         shown = Frames(cells[t] for t in times)
         marks.insert(0, Mark("regions", shown, Frames(groups[: t + 1] for t in times), 1, 0.09))
 
@@ -86,7 +77,7 @@ def _stages(view: View, steps: Sequence[BisectingStep]) -> Iterator[_Stage]:
     for t, step in enumerate(steps):
         labels = split_labels(view.X, labels, step.centroids, step.split) if t else labels
         errors = np.bincount(labels, squared_errors(view.X, labels, step.centroids)).astype(float)
-        yield _Stage(step, labels[view.rows], np.bincount(labels), errors, labels)
+        yield _Stage(step, labels, np.bincount(labels), errors)
 
 
 def _with_unborn(steps: Sequence[BisectingStep]) -> Matrix:
@@ -98,26 +89,13 @@ def _with_unborn(steps: Sequence[BisectingStep]) -> Matrix:
     return np.array(path)
 
 
-def _cells(steps: Sequence[BisectingStep], x: Axis, y: Axis) -> Iterator[list[Matrix]]:
+def _cells(steps: Sequence[BisectingStep], whole: Matrix) -> Iterator[list[Matrix]]:
     """Yield each step's polygons. A split adds one wall, halfway between its two centroids."""
-    corner = np.array([x.low, y.low])  # measured from here, the products below lose no digits
-    box = Axis("", 0, x.high - x.low), Axis("", 0, y.high - y.low)
-
-    def inside(walls: list[Vector]) -> Matrix:
-        linear = np.array([np.zeros(3), *walls])  # where zero wins, every wall is negative
-        return winning_regions(linear[:, :2], linear[:, 2], *box)[0] + corner
-
-    walls: list[list[Vector]] = [[]]
-    cells = [inside([])]
-    yield cells
-    for new, step in enumerate(steps[1:], start=1):
+    yield (cells := [whole])
+    for step in steps[1:]:
         j = step.split
-        a, b = step.centroids[[j, new]] - corner
-        wall = np.append(b - a, (a - b) @ (a + b) / 2)
-        walls.append([*walls[j], -wall])
-        walls[j].append(wall)
-        cells = [*cells[:j], inside(walls[j]), *cells[j + 1 :], inside(walls[new])]
-        yield cells
+        kept, new = voronoi_cells(step.centroids[[j, -1]], cells[j])
+        yield (cells := [*cells[:j], kept, *cells[j + 1 :], new])
 
 
 def _captions(stages: list[_Stage]) -> Iterator[str]:
@@ -158,9 +136,8 @@ def _sse_panel(stages: list[_Stage], frames: list[tuple[int, int | None]]) -> Pa
 
     def block(t: int, j: int) -> Matrix:
         low, high = stages[t].errors[:j].sum(), stages[t].errors[: j + 1].sum()
-        return pairs(
-            t + 1 + np.array([-0.38, 0.38, 0.38, -0.38, -0.38]), [low, low, high, high, low]
-        )
+        across = t + 1 + 0.38 * np.array([-1, 1, 1, -1, -1])
+        return pairs(across, [low, low, high, high, low])
 
     parts = [(t, j) for t in range(len(stages)) for j in range(t + 1)]
     blocks, groups = [block(t, j) for t, j in parts], np.array([j for _, j in parts])

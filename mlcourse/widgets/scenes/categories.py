@@ -9,9 +9,9 @@ from ...core import Codes, Matrix
 from ...core.objective import Step
 from ...core.softmax import softmax
 from ...messages import counted
-from ..scene import Axis, Frames, Mark, Panel, Scene, progress
+from ..scene import Axis, Frames, Mark, Panel, Scene, step_panel
 from ..wording import number
-from .geometry import contours, winning_regions
+from .geometry import box, contours, winning_regions
 from .view import View
 
 SURE = 0.9
@@ -37,7 +37,9 @@ def scene(view: View, y: Codes, classes: Sequence[str], baseline: int, penalty: 
     loss = "penalised loss" if penalty.l2 else "loss"
     captions = [_caption(t, steps, wrong[t], loss, len(classes)) for t in range(len(path))]
     captions[-1] += f" {penalty.stop_reason}"
-    panels = [_region_panel(view, y, classes, path, wrong), _loss_panel(steps, loss)]
+    values = [step.value for step in steps]
+    falling = step_panel(f"The {loss}", values, Axis.around(loss, values, 0), aspect=0.55)
+    panels = [_region_panel(view, y, classes, path, wrong), falling]
     if view.faithful:
         panels.insert(1, _slope_panel(view, path))
     note = f"{view.note} A point is filled when its own class is the most probable."
@@ -75,21 +77,14 @@ def _region_panel(
     groups, marks = list(range(len(classes))), []
     if len(view.columns) <= 2:
         planes = [(B[1:].T @ view.plane[1], B[0]) for B in path]
-        regions = Frames(winning_regions(*p, x, y) if p[0].any() else [] for p in planes)
+        regions = Frames(winning_regions(*p, box(x, y)) if p[0].any() else [] for p in planes)
         sure = Frames(_sure_contours(*p, x, y) for p in planes)
         marks = [
             Mark("regions", regions, groups, 1),
             Mark("lines", sure, "muted", 1.3, style="dashed", legend=f"{SURE:.0%} sure"),
         ]
-    points = Mark(
-        "points",
-        view.xy,
-        codes[view.rows],
-        view.dot,
-        style=Frames(np.where(w[view.rows], "hollow", "") for w in wrong),
-        labels=view.drawn_names,
-        legend=dict(enumerate(classes)),
-    )
+    styles = Frames(np.where(w[view.rows], "hollow", "") for w in wrong)
+    points = view.points(codes[view.rows], style=styles, legend=dict(enumerate(classes)))
     title = "The region that each class wins" if marks else "The rows that are predicted rightly"
     return Panel(title, x, y, [*marks, points], 0.5, width="full" if view.faithful else 1.6)
 
@@ -115,9 +110,3 @@ def _slope_panel(view: View, path: list[Matrix]) -> Panel:
         Mark("points", slopes, np.arange(len(slopes[0])), 5.5, style="bold"),
     ]
     return Panel("The slopes: the baseline's stay at zero", x, y, marks, 0.55)
-
-
-def _loss_panel(steps: Sequence[Step], name: str) -> Panel:
-    t, values = np.arange(len(steps)), [step.value for step in steps]
-    x, y = Axis.around("step", t, 1, whole=True), Axis.around(name, values, 0)
-    return Panel(f"The {name}", x, y, progress(t, values, (t + 1).tolist()), 0.55)

@@ -61,7 +61,7 @@ def scene(
     hollow = [np.where(rows, "hollow", "") for rows in (~core, ~core & (labels >= 0))]
     styles = Frames(["", *[hollow[0]] * (last - 1), hollow[1]])
     marks = [
-        Mark("points", view.xy, colors, view.dot, style=styles, labels=view.drawn_names),
+        view.points(colors, style=styles),
         Mark("points", [], "ink", legend="core"),
         Mark("points", [], "ink", style="hollow", legend="border, or undecided"),
         Mark("points", [], -1, legend="noise"),

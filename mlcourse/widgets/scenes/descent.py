@@ -1,14 +1,13 @@
 """What the scenes about optimisers share: a quiet run, and pictures of its path."""
 
 import re
-import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from ...core import Matrix
-from ...iteration import ConvergenceWarning
+from ...iteration import quietly
 from ...optimize import Method, Minimization, Objective, damped_newton_steps, minimize, newton_steps
 from ..scene import Axis, Frames, Mark, Panel, pairs, progress
 from .geometry import contours
@@ -19,21 +18,7 @@ MOST_PATHS = 8
 
 def quiet_minimize(f: Objective, x0: Any, method: Method, max_steps: int = 100) -> Minimization:
     """Minimise without a warning: in a stepper, the last caption tells of a failure."""
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        return minimize(f, x0, method=method, max_steps=max_steps)
-
-
-def or_nan(function: Callable[[Any], Any]) -> Callable[[Any], float]:
-    """Return a function that gives NaN outside its domain, which a picture may reach."""
-
-    def call(x: Any) -> float:
-        try:
-            with np.errstate(all="ignore"):
-                return np.asarray(function(x), dtype=float).item()
-        except (ArithmeticError, ValueError):
-            return np.nan
-
-    return call
+    return quietly(minimize, f, x0, method=method, max_steps=max_steps)
 
 
 def ending(stop_reason: str, *, plain: bool) -> str:
@@ -53,7 +38,7 @@ def contour_mark(z: Matrix, x: Axis, y: Axis, legend: str | None) -> Mark:
 
 def path_marks(path: Matrix) -> list[Mark]:
     """Return a path through two coordinates that grows by one point in each frame."""
-    return progress(path[:, 0], path[:, 1], range(1, len(path) + 1), legend="path")
+    return progress(path[:, 0], path[:, 1], legend="path")
 
 
 def coordinates_panel(title: str, label: str, path: Matrix, names: Sequence[object]) -> Panel:
@@ -63,16 +48,10 @@ def coordinates_panel(title: str, label: str, path: Matrix, names: Sequence[obje
     if len(shown) < len(names):
         title += f" (the largest {len(shown)} of {len(names):,})"
     t, groups = np.arange(len(path)), np.arange(len(shown))
+    heads = Frames(pairs(i, path[i, shown]) for i in t)
     marks = [
         Mark("lines", [pairs(t, path[:, j]) for j in shown], groups, trail=Frames(t + 1)),
-        Mark(
-            "points",
-            Frames(pairs(i, path[i, shown]) for i in t),
-            groups,
-            4.5,
-            legend={i: names[j] for i, j in enumerate(shown)},
-        ),
+        Mark("points", heads, groups, 4.5, legend={i: names[j] for i, j in enumerate(shown)}),
     ]
-    return Panel(
-        title, Axis.around("step", t, 1, whole=True), Axis.around(label, finite[:, shown], 0), marks
-    )
+    x, y = Axis.around("step", t, 1, whole=True), Axis.around(label, finite[:, shown], 0)
+    return Panel(title, x, y, marks)

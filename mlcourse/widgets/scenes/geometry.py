@@ -23,12 +23,17 @@ def contours(z: Matrix, x: Axis, y: Axis, levels: Sequence[float] | Vector) -> l
     return [np.asarray(line) for level in levels for line in tracer.lines(level)]
 
 
-def winning_regions(slopes: Matrix, intercepts: Vector, x: Axis, y: Axis) -> list[Matrix]:
-    """Return, for each j, the polygon in which slopes[j] · point + intercepts[j] is largest."""
+def box(x: Axis, y: Axis) -> Matrix:
+    """Return the corners of a panel."""
+    return np.array([(x.low, y.low), (x.high, y.low), (x.high, y.high), (x.low, y.high)])
+
+
+def winning_regions(slopes: Matrix, intercepts: Vector, within: Matrix) -> list[Matrix]:
+    """Cut a convex polygon into the parts where each slopes[j] · xy + intercepts[j] is largest."""
     planes = np.column_stack([slopes, intercepts])
     regions = []
     for plane in planes:
-        corners = [(x.low, y.low), (x.high, y.low), (x.high, y.high), (x.low, y.high)]
+        corners = within.tolist()
         for a, b, c in (plane - planes).tolist():
             corners = _clipped(corners, [a * u + b * v + c for u, v in corners])
         polygon = np.reshape(corners, (-1, 2))
@@ -37,12 +42,12 @@ def winning_regions(slopes: Matrix, intercepts: Vector, x: Axis, y: Axis) -> lis
     return regions
 
 
-def voronoi_cells(centroids: Matrix, x: Axis, y: Axis) -> list[Matrix]:
-    """Return the polygon of points that are nearest to each centroid."""
-    corner = np.array([x.low, y.low])  # measured from here, the squares below lose no digits
-    near = centroids - corner
-    box = Axis("", 0, x.high - x.low), Axis("", 0, y.high - y.low)
-    return [cell + corner for cell in winning_regions(2 * near, -np.sum(near**2, axis=1), *box)]
+def voronoi_cells(centroids: Matrix, within: Matrix) -> list[Matrix]:
+    """Cut a convex polygon into the parts that are nearest to each centroid."""
+    origin = centroids[0]  # measured from here, the squares below lose no digits
+    near = centroids - origin
+    cells = winning_regions(2 * near, -np.sum(near**2, axis=1), within - origin)
+    return [cell + origin for cell in cells]
 
 
 def hull(xy: Matrix) -> Matrix:

@@ -20,7 +20,7 @@ from ...messages import InputError, counted
 from ..hands import UNTOUCHED, ByHand, Handle, Move
 from ..scene import Axis, Frames, LazyFrames, Mark, Panel, Scene, progress
 from ..wording import fixed, number
-from .geometry import voronoi_cells
+from .geometry import box, voronoi_cells
 from .view import View, with_row
 
 MOST_STEPS = 30  # a longer run shows its first steps and its last
@@ -80,9 +80,8 @@ def _too_few(view: View, k: int, found: int, by_hand: ByHand) -> Scene:
     if "data" not in by_hand:
         raise InputError(f"{problem} {counted(found, 'distinct row')}. Choose k ≤ {found}.")
     problem = f"{problem} {counted(found, 'point')}" if found else "There are no points"
-    points = Mark("points", view.xy, "muted", view.dot)
-    panels = [view.panel("Points and centroids", [points], tools=view.brushes()), _sse_panel([])]
-    return Scene(panels, [f"{problem}. Paint some more, or press Reset."], [None])
+    panel = view.panel("Points and centroids", [view.points("muted")], tools=view.brushes())
+    return Scene([panel, _sse_panel([])], [f"{problem}. Paint some more, or press Reset."], [None])
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +109,7 @@ def picture(
     colors = Frames(["muted", *(half.labels for half in halves)])
     sizes = Frames([[""] * len(start), *([f"{n:,}" for n in half.sizes] for half in halves)])
     marks = [
-        Mark("points", view.xy, colors, view.dot, 0.8, labels=view.drawn_names),
+        view.points(colors, opacity=0.8),
         Mark("lines", list(path.swapaxes(0, 1)), size=1.4, trail=trail, legend="trail"),
         Mark("points", heads, groups, 7.5, style="bold", legend="centroid and size"),
         Mark("text", heads, size=13, labels=sizes, offset=(0, 21)),
@@ -118,7 +117,7 @@ def picture(
     if view.faithful:
         assigned = [None, *(half.assigned for half in halves)]
         shown = LazyFrames(
-            lambda t: [] if t is None else voronoi_cells(path[t], *view.axes), assigned
+            lambda t: [] if t is None else voronoi_cells(path[t], box(*view.axes)), assigned
         )
         marks.insert(0, Mark("regions", shown, groups, 1, 0.09, legend="nearest to a centroid"))
 
@@ -126,17 +125,15 @@ def picture(
         return {"start": with_row(start, move.item, view.slide(start[move.item], move.xy))}
 
     handles = [Handle("Starting centroid", path[0], drag)]
-    tools = view.brushes(also=lambda: {"start": start})  # or each dab would draw a new start
+    tools = view.brushes(start=start)  # or each dab would draw a new start
     table = None
     if start.size <= MOST_LISTED:
         columns = groups, sizes, LazyFrames(lambda t: _listed(view, steps[t].centroids), times)
         table = "Centroids and cluster sizes", ["cluster", "size", *view.columns], columns
     skipped = f" The frames jump from step {MOST_STEPS - 1} to the last, step {last:,}."
+    panel = view.panel("Points and centroids", marks, handles=handles, tools=tools)
     return Scene(
-        [
-            view.panel("Points and centroids", marks, handles=handles, tools=tools),
-            _sse_panel(halves),
-        ],
+        [panel, _sse_panel(halves)],
         [f"{opening} No point has a cluster yet.", *(half.caption for half in halves)],
         [steps[t] for t in times],
         note=(view.note + skipped * (last > MOST_STEPS)).strip(),

@@ -52,18 +52,11 @@ def scene(data: Outcomes, cost: str, level: float) -> Scene:
         Mark("lines", Frames(_sticks(at, 0, bar) for bar in bars), codes, 2),
         Mark("points", Frames(pairs(at, bar) for bar in bars), codes, 3.2),
     ]
-    total = [
-        Mark("lines", [pairs(slopes, sums)], "muted", 1, 0.6),
-        *progress(slopes, sums, range(1, len(slopes) + 1)),
-    ]
+    total = [Mark("lines", [pairs(slopes, sums)], "muted", 1, 0.6), *progress(slopes, sums)]
     shown = {
         "The curve": (x, data.probability_axis, curve),
         "Each row's cost": (x, Axis.around(cost, bars, 0), each),
-        "Their sum": (
-            Axis.around("slope", slopes),
-            Axis.around(f"summed {cost}", sums),
-            total,
-        ),
+        "Their sum": (Axis.around("slope", slopes), Axis.around(f"summed {cost}", sums), total),
     }
     panels = [Panel(title, *parts, aspect=1.1, width=0.2) for title, parts in shown.items()]
     captions = [

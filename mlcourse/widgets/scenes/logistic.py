@@ -61,10 +61,7 @@ def scene(
                 path[t] = [float(f"{b:.3g}") for b in path[t]]
         captions = [_caption(data, t, steps) for t in range(len(steps))]
         if single:
-            lowest = None if data is given else descend(f, 0 * beta, damped_newton_steps, ENDLESS)
-            x, y, contours = (
-                _map(given) if lowest is None else _moved_map(given, data, lowest.steps[-1].x)
-            )
+            x, y, contours = _map(given) if data is given else _moved_map(given, data, _lowest(f))
             inside = [bool(x.low <= a <= x.high and y.low <= b <= y.high) for a, b in path]
             panels = [
                 _contour_panel(f, path, inside, x, y, contours),
@@ -83,9 +80,8 @@ def scene(
     questions = [f"{caption} What happens next?" for caption in captions]
     captions[0] += " Each step will jump to the centre of the local quadratic"
     captions[0] += ", unless the line search prefers another length" * damped + "."
-    captions[-1] += (
-        f" {SEPARATED if endless else ending(run.stop_reason, plain=method == 'plain Newton')}"
-    )
+    verdict = SEPARATED if endless else ending(run.stop_reason, plain=method == "plain Newton")
+    captions[-1] += f" {verdict}"
     hint = "Drag the large ring to move the start" + ", or a point to move it" * is_movable(given)
     note = drawn_rows(len(data.y))[1]
     return Scene(panels, captions, steps, note, f"{hint}." * single, questions=questions * single)
@@ -97,10 +93,8 @@ def _unfit(data: Outcomes) -> str:
         return "There are no points."
     if data.y.min() == data.y.max():
         return f"Every point is in class {data.classes[data.y[0]]}, and a fit needs both."
-    return (
-        ""
-        if np.ptp(data.X)
-        else f"Every point has the same {data.columns[0]}, so there is no slope."
+    return f"Every point has the same {data.columns[0]}, so there is no slope." * (
+        not np.ptp(data.X)
     )
 
 
@@ -112,6 +106,11 @@ def _starts(data: Outcomes) -> dict[str, Vector]:
 @lru_cache(maxsize=4)
 def _map(data: Outcomes) -> tuple[Axis, Axis, Mark]:
     return _moved_map(data, data, data.best)
+
+
+def _lowest(f: Objective) -> Vector:
+    """Return the minimum, or where a few steps lead if there is none."""
+    return descend(f, np.zeros(2), damped_newton_steps, ENDLESS).steps[-1].x
 
 
 def _moved_map(given: Outcomes, data: Outcomes, lowest: Vector) -> tuple[Axis, Axis, Mark]:

@@ -9,17 +9,9 @@ import numpy as np
 from ...core import Matrix, Vector
 from ...optimize import Method, Minimization, Objective
 from ..hands import UNTOUCHED, ByHand, Handle
-from ..scene import Axis, Frames, Mark, Panel, Scene, pairs, progress
+from ..scene import Axis, Frames, Mark, Panel, Scene, pairs, step_panel
 from ..wording import number, subscript
-from .descent import (
-    NEWTONS,
-    contour_mark,
-    coordinates_panel,
-    ending,
-    or_nan,
-    path_marks,
-    quiet_minimize,
-)
+from .descent import NEWTONS, contour_mark, coordinates_panel, ending, path_marks, quiet_minimize
 from .formula import function_of
 from .geometry import surface
 
@@ -42,7 +34,6 @@ def scene(
     held: tuple[Axis, Axis] | None = None,
 ) -> Scene:
     """Run a method from a start. If f is undefined there, the picture reaches to `home`."""
-    like_start = float if np.ndim(start) == 0 else np.atleast_1d
     x0 = by_hand["start"].reshape(np.shape(start)) if "start" in by_hand else start
     run = quiet_minimize(f, x0, NEWTONS[method] if isinstance(method, str) else method)
     path = np.array([np.atleast_1d(step.x) for step in run.steps])
@@ -51,7 +42,7 @@ def scene(
     with np.errstate(all="ignore"):  # a run that diverges is drawn as far as the numbers go
         if path.shape[1] == 1:
             x = path[:, 0]
-            local = [_composed(or_nan(g), like_start) for g in (f.value, f.gradient, f.hessian)]
+            local = [_or_nan(g, np.shape(start)) for g in (f.value, f.gradient, f.hessian)]
             expansions = np.array([[g(at) for g in local] for at in x])
             windows = [held[0]] * len(x) if held else list(_windows(x, run.converged, beside))
             if by_hand and not held:
@@ -104,8 +95,16 @@ def _mismatch(local: list[Callable[[float], float]], x: float) -> str:
     return ""
 
 
-def _composed(outer: Callable[[Any], float], inner: Callable[[Any], Any]) -> Callable[[Any], float]:
-    return lambda x: outer(inner(np.float64(x)))
+def _or_nan(function: Callable[[Any], Any], shape: tuple[int, ...]) -> Callable[[Any], float]:
+    """Return a function that gives NaN outside its domain, which a picture may reach."""
+
+    def call(x: Any) -> float:
+        try:
+            return np.asarray(function(np.reshape(x, shape) if shape else float(x)), float).item()
+        except (ArithmeticError, ValueError):
+            return np.nan
+
+    return call
 
 
 def written(x: Any, digits: int = 5) -> str:
@@ -149,9 +148,8 @@ def _windows(x: Vector, converged: bool, home: Any) -> Iterator[Axis]:
             window = wanted
         outside = (x[t : t + 2] < window.low).any() or (x[t : t + 2] > window.high).any()
         tiny = wanted.high - wanted.low < 0.55 * (window.high - window.low)
-        homing = (
-            jumps[t + 1] <= 0.15 * jumps[t]
-        )  # the parabola fits, and a closer look adds nothing
+        # The parabola fits, and a closer look adds nothing.
+        homing = jumps[t + 1] <= 0.15 * jumps[t]
         if (outside and np.isfinite(wanted.high - wanted.low)) or (tiny and not homing):
             window = wanted
         yield window
@@ -219,13 +217,15 @@ def _contour_panel(
 ) -> Panel:
     near = np.vstack([path if run.converged else path[:3], np.reshape(home, (-1, 2))])
     x, y = held or (Axis.around(f"coordinate {j + 1}", near[:, j], pad=0.3) for j in range(2))
-    marks = [contour_mark(surface(or_nan(f.value), x, y), x, y, "equal f"), *path_marks(path)]
+    marks = [
+        contour_mark(surface(_or_nan(f.value, (2,)), x, y), x, y, "equal f"),
+        *path_marks(path),
+    ]
     start = Handle("Start", path[:1], lambda move: {"start": move.xy}, holds=True)
     return Panel("The path on the contours", x, y, marks, 0.8, width=1.6, handles=[start])
 
 
 def _error_panel(f: Objective, run: Minimization, path: Matrix) -> Panel:
-    t = np.arange(len(path))
     if run.converged:
         title, label = "The error, on a log scale", "distance from the minimum"
         origin = quiet_minimize(f, run.x, NEWTONS["plain Newton"], 1).x
@@ -237,5 +237,5 @@ def _error_panel(f: Objective, run: Minimization, path: Matrix) -> Panel:
         distance = np.array([float(f"{d:.1e}") for d in np.maximum(distance, floor)])
     else:
         distance[distance == 0] = np.nan
-    x, y = Axis.around("step", t, 1, whole=True), Axis.around(label, distance, log=True)
-    return Panel(title, x, y, progress(t, distance, range(1, len(t) + 1)), 0.6, ahead=True)
+    y = Axis.around(label, distance, log=True)
+    return step_panel(title, distance, y, aspect=0.6, ahead=True)

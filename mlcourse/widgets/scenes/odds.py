@@ -113,25 +113,15 @@ def _walk_marks(walk: Vector, heights: Vector, curve: Vector, x: Axis, y: Axis) 
     frames = np.arange(len(walk))
     rising = heights[-1] > heights[0]  # the value goes in the corner that the curve leaves free
     corner = pairs(x.low + (0.05 if rising else 0.98) * (x.high - x.low), y.low + 0.78 * span)
+    heads = Frames(pairs(walk[t], seen[t]) for t in frames)
+    styles = Frames("hollow" if arrow else "bold" for arrow in arrows)
+    values = Frames([number(round(heights[t], 12), 3) + arrows[t]] for t in frames)
     return [
         Mark("lines", [pairs(x.grid(len(curve)), curve)], size=2.2),
         Mark("lines", [stairs], WALK, 2, trail=Frames(2 * frames + 1)),
         Mark("points", pairs(walk, heights), WALK, 2.6, first=Frames(frames)),
-        Mark(
-            "points",
-            Frames(pairs(walk[t], seen[t]) for t in frames),
-            WALK,
-            5,
-            style=Frames("hollow" if arrow else "bold" for arrow in arrows),
-        ),
-        Mark(
-            "text",
-            corner,
-            WALK,
-            15,
-            style="start" if rising else "end",
-            labels=Frames([number(round(heights[t], 12), 3) + arrows[t]] for t in frames),
-        ),
+        Mark("points", heads, WALK, 5, style=styles),
+        Mark("text", corner, WALK, 15, style="start" if rising else "end", labels=values),
     ]
 
 

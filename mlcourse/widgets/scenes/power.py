@@ -9,7 +9,7 @@ from ...core import Matrix, Vector
 from ...core.eigen import PowerStep, is_dominant, power_steps
 from ...messages import InputError
 from ..hands import UNTOUCHED, ByHand, Handle
-from ..scene import Axis, Frames, Mark, Panel, Scene, pairs, progress
+from ..scene import Axis, Frames, Mark, Panel, Scene, pairs, step_panel
 from ..wording import number, subscript
 from .matrices import CIRCLE, ORIGIN, column_marks, eigenlines, matrix_note, square_axes, written
 from .turning import denoised, pointed, unit
@@ -36,17 +36,10 @@ def scene(
     residuals = np.array([denoised(step.residual, size) for step in steps])
     captions = [_caption(t, steps, residuals, size) for t in range(len(steps))]
     captions[-1] += " " + _verdict(A, steps[-1])
-    t, counts = np.arange(len(steps)), range(1, len(steps) + 1)
     floor = SETTLED * (size or 1) / 10
     heights = np.where(residuals > 0, residuals, floor)
-    errors = Panel(
-        "The part of Ax across x",
-        Axis.around("step", t, whole=True),
-        Axis.around("residual", heights, floor, size, log=True),
-        progress(t, heights, counts, 2),
-        0.95,
-        width=0.8,
-    )
+    y = Axis.around("residual", heights, floor, size, log=True)
+    errors = step_panel("The part of Ax across x", heights, y, 2, aspect=0.95, width=0.8)
     notes = [matrix_note(A)] if len(A) == 2 else []
     notes += [] if residuals.all() else ["A residual of 0 is drawn at the foot of the axis."]
     return Scene(

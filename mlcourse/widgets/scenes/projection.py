@@ -133,7 +133,7 @@ def _cloud(
         return [mean + np.outer([-2, 2], width * u)]
 
     marks = [
-        Mark("points", view.xy, "muted", view.dot, 0.4, labels=view.drawn_names),
+        view.points("muted", opacity=0.4),
         Mark("lines", Frames(map(line, directions)), 0, 1.5),
         Mark("lines", drops, 1, 1.3, legend="distance lost"),
         Mark("points", chosen, "ink", 2.6),

@@ -6,17 +6,10 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ...core import Matrix, Vector
+from ...core import Matrix, Vector, optimizers
+from ...core.objective import Objective
 from ...iteration import run
 from ...logistic.likelihood import binary_objective
-from ...optimize import (
-    Objective,
-    bfgs_steps,
-    conjugate_gradient_steps,
-    damped_newton_steps,
-    gradient_descent_steps,
-    sgd_steps,
-)
 from ...optimize.driver import checked_steps
 from ..hands import UNTOUCHED, ByHand, Handle
 from ..scene import Axis, Frames, Mark, Panel, Scene, equal_axes, pairs
@@ -25,11 +18,11 @@ from .outcomes import Outcomes
 
 INPUTS = ["standardised", "centred", "raw"]
 METHODS = {
-    "gradient descent": gradient_descent_steps,
-    "SGD": sgd_steps,
-    "conjugate gradient": conjugate_gradient_steps,
-    "BFGS": bfgs_steps,
-    "damped Newton": damped_newton_steps,
+    "gradient descent": optimizers.gradient_descent_steps,
+    "SGD": optimizers.sgd_steps,
+    "conjugate gradient": optimizers.conjugate_gradient_steps,
+    "BFGS": optimizers.bfgs_steps,
+    "damped Newton": optimizers.damped_newton_steps,
 }
 MOST_STEPS = 25
 FINISH = 1e-6  # how near to the lowest loss a method must come
@@ -118,30 +111,18 @@ def scene(track: Track, inputs: str, methods: Sequence[str], by_hand: ByHand = U
     handles = [Handle("Start", start, lambda move: {"start": move.xy})] * single
     runners = [*ground, *_runners(paths, frames, named=True)]
     finish = Mark("lines", [pairs([0, MOST_STEPS], FINISH)], "muted", 1, style="dashed")
-    panels = [
-        Panel(
-            "The paths" + " on the loss contours" * single,
-            x,
-            y,
-            runners,
-            equal=True,
-            handles=handles,
-        ),
-        Panel(
-            "How far each has to go",
-            Axis.around("step", 0, MOST_STEPS, whole=True),
-            Axis.around("loss above the minimum", FINISH, gaps[methods[0]][0, 1], log=True),
-            [finish, *_runners(gaps, frames, named=False)],
-            aspect=0.9,
-        ),
-    ]
+    title = "The paths" + " on the loss contours" * single
+    steps = Axis.around("step", 0, MOST_STEPS, whole=True)
+    above = Axis.around("loss above the minimum", FINISH, gaps[methods[0]][0, 1], log=True)
+    closing = [finish, *_runners(gaps, frames, named=False)]
     return Scene(
-        panels,
+        [
+            Panel(title, x, y, runners, equal=True, handles=handles),
+            Panel("How far each has to go", steps, above, closing, aspect=0.9),
+        ],
         [_caption(lanes, t, last=t == frames[-1]) for t in frames],
         [Standings(np.array([lane.gap_at(t) for lane in lanes.values()])) for t in frames],
-        note=""
-        if single
-        else f"The map shows 2 of the {len(guess):,} coefficients, so no contours.",
+        note=f"The map shows 2 of the {len(guess):,} coefficients, so no contours." * (not single),
         hint="Drag the purple ring to move the start." * single,
     )
 

@@ -82,12 +82,14 @@ def scene(
         note += f" The cloud shows 2 of the {p:,} columns; the fit uses them all."
     if most < min(n - 1, p):
         note += f" Only the first {most} of {min(n - 1, p):,} components are added."
+    measured, *rebuilt = (
+        ((x - fit.center) / sd)[columns] for x in (X[row], *(s.row for s in steps))
+    )
+    profile = _profile([names[j] for j in columns], measured, rebuilt)
+    clouds = [_rebuilt(fit, drawn, np.array(pair), step.m) for step in steps]
+    truth, followed = X[:, pair][np.append(drawn, row)], [step.row[None, pair] for step in steps]
     return Scene(
-        [
-            _profile(X, names, fit, row, sd, columns, steps),
-            _cloud(X, names, fit, row, drawn, pair, steps),
-            _shares(kept, steps),
-        ],
+        [profile, _cloud([names[j] for j in pair], truth, clouds, followed), _shares(kept, steps)],
         [_caption(fit, row, step) for step in steps],
         steps,
         note=note.strip(),
@@ -111,22 +113,13 @@ def _caption(fit: Parts, row: int, step: Reconstruction) -> str:
     )
 
 
-def _profile(
-    X: Matrix,
-    names: Sequence[str],
-    fit: Parts,
-    row: int,
-    sd: Vector,
-    columns: Codes,
-    steps: list[Reconstruction],
-) -> Panel:
-    mean, heights = fit.center, -np.arange(len(columns))
-    truth = pairs(((X[row] - mean) / sd)[columns], heights)
-    rebuilt = [pairs(((step.row - mean) / sd)[columns], heights) for step in steps]
-    x = Axis.around("standard deviations from the mean", truth[:, 0], np.array(rebuilt)[..., 0])
-    shown = [names[j] for j in columns]
-    ticks = {-float(j): s if len(s) <= 18 else f"{s[:17]}…" for j, s in enumerate(shown)}
-    y = Axis("", 0.3 - len(columns), 0.7, ticks=ticks)
+def _profile(names: list[str], measured: Vector, guesses: list[Vector]) -> Panel:
+    """Draw some columns of the row, in standard deviations from their means."""
+    heights = -np.arange(len(names))
+    truth, rebuilt = pairs(measured, heights), [pairs(guess, heights) for guess in guesses]
+    x = Axis.around("standard deviations from the mean", measured, guesses)
+    ticks = {-float(j): s if len(s) <= 18 else f"{s[:17]}…" for j, s in enumerate(names)}
+    y = Axis("", 0.3 - len(names), 0.7, ticks=ticks)
     misses = Frames(np.stack([truth, guess], axis=1) for guess in rebuilt)
     marks = [
         Mark("lines", [pairs(0, [y.low, y.high])], "muted", 1),
@@ -134,30 +127,19 @@ def _profile(
         Mark("points", truth, "ink", 4.5, style="hollow", legend="measured"),
         Mark("points", Frames(rebuilt), 0, 3.4, legend="rebuilt"),
     ]
-    return Panel("One row", x, y, marks, 1.35 if len(columns) > 12 else 0.9, width=1.1)
+    return Panel("One row", x, y, marks, 1.35 if len(names) > 12 else 0.9, width=1.1)
 
 
-def _cloud(
-    X: Matrix,
-    names: Sequence[str],
-    fit: Parts,
-    row: int,
-    drawn: Codes,
-    pair: list[int],
-    steps: list[Reconstruction],
-) -> Panel:
-    truth = X[np.append(drawn, row)[:, None], pair]
-    rebuilt = [_rebuilt(fit, drawn, np.array(pair), step.m) for step in steps]
-    every = np.vstack([truth, *rebuilt])
-    x, y = (Axis.around(names[j], every[:, side]) for side, j in enumerate(pair))
-    dot = 3.2 if len(drawn) <= 80 else 2
-    followed = Frames(step.row[None, pair] for step in steps)
+def _cloud(names: list[str], truth: Matrix, rebuilt: list[Matrix], followed: list[Matrix]) -> Panel:
+    """Draw two columns of the table. The last row of `truth` is the one that is followed."""
+    x, y = map(Axis.around, names, np.vstack([truth, *rebuilt]).T)
+    dot = 3.2 if len(rebuilt[0]) <= 80 else 2
     marks = [
         Mark("points", truth[:-1], "muted", dot, 0.35, legend="measured"),
         Mark("points", Frames(rebuilt), 0, dot, 0.6, legend="rebuilt"),
         Mark("lines", Frames([[truth[-1], guess[0]]] for guess in followed), 1, 2),
         Mark("points", truth[-1:], "ink", 6, style="hollow"),
-        Mark("points", followed, 1, 5, style="bold", legend="this row"),
+        Mark("points", Frames(followed), 1, 5, style="bold", legend="this row"),
     ]
     return Panel("All the rows", x, y, marks, 1.2)
 

@@ -31,10 +31,6 @@ class Cut:
     tp: int
 
     @property
-    def counts(self) -> list[int]:
-        return [self.tn, self.fp, self.fn, self.tp]
-
-    @property
     def rates(self) -> Vector:
         """The false and the true positive rate."""
         return np.array([self.fp / (self.fp + self.tn), self.tp / (self.tp + self.fn)])
@@ -125,12 +121,8 @@ def _strip_panel(data: Scored, rows: Codes) -> Panel:
     span = Axis.around("", eta, inner, -1, 1, pad=0.02)
     low, high = max(span.low, -12), min(span.high, 12)
     marked = [1e-4, 1e-3, 0.01, 0.1, 0.5, 0.9, 0.99, 0.999] + [0.3, 0.7] * bool(high - low < 8)
-    x = Axis(
-        f"P({data.name} = {data.classes[1]}), on a log-odds scale",
-        low - 0.2,
-        high + 0.2,
-        ticks={logit(p): number(p) for p in sorted(marked)},
-    )
+    label = f"P({data.name} = {data.classes[1]}), on a log-odds scale"
+    x = Axis(label, low - 0.2, high + 0.2, ticks={logit(p): number(p) for p in sorted(marked)})
     at = [x.high, *np.clip(logit([cut.threshold for cut in cuts[1:-1]]), low, high), x.low]
     codes = data.y[rows]
     height = 1.5 - codes + np.random.default_rng(0).uniform(-0.38, 0.38, len(rows))
@@ -149,14 +141,12 @@ def _matrix_panel(names: Sequence[str], cuts: list[Cut]) -> Panel:
     centres = pairs([0.5, 1.5, 0.5, 1.5], [1.5, 1.5, 0.5, 0.5])
     square = 0.48 * pairs([-1, 1, 1, -1], [-1, -1, 1, 1])
     shares = [np.column_stack([1 - cut.rates, cut.rates]).ravel() for cut in cuts]
-    bars = Frames(
-        [
-            centre + pairs(0.96 * share * np.array([0, 1, 1, 0]), [0, 0, 0.14, 0.14]) - 0.48
-            for centre, share in zip(centres, row, strict=True)
-        ]
-        for row in shares
-    )
-    counts = Frames([f"{n:,}" for n in cut.counts] for cut in cuts)
+
+    def bar(centre: Vector, share: float) -> Vector:
+        return centre + pairs(0.96 * share * np.array([0, 1, 1, 0]), [0, 0, 0.14, 0.14]) - 0.48
+
+    bars = Frames(list(map(bar, centres, row)) for row in shares)
+    counts = Frames([f"{n:,}" for n in (cut.tn, cut.fp, cut.fn, cut.tp)] for cut in cuts)
     marks = [
         Mark("regions", [centre + square for centre in centres], [0, 0, 1, 1], 1, 0.06),
         Mark("regions", bars, [0, 0, 1, 1], opacity=0.8, legend="share of the actual class"),

@@ -1,6 +1,6 @@
 """How a reader's table is put on a plane: which rows are drawn, and in which two directions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -122,18 +122,22 @@ class View:
             return self
         return replace(self, X=by_hand["data"].reshape(-1, 2), names=None, bounds=self.xy)
 
-    def brushes(self, also: Callable[[], ByHand] = dict) -> list[Tool]:
+    def brushes(self, **also: Any) -> list[Tool]:
         """Return tools that paint and erase points. `also` gives what else they set."""
 
         def paint(move: Move) -> ByHand:
-            return {"data": np.vstack([self.X, move.path])[:MOST_DRAWN], **also()}
+            return {"data": np.vstack([self.X, move.path])[:MOST_DRAWN], **also}
 
         def erase(move: Move) -> ByHand:
-            return {"data": self.X[touched(self.X, move, *self.axes, 0.8) > 1], **also()}
+            return {"data": self.X[touched(self.X, move, *self.axes, 0.8) > 1], **also}
 
         if not self.whole:
             return []
         return [Tool("Paint", paint, stroke=True), Tool("Erase", erase, stroke=True)]
+
+    def points(self, color: Any, **more: Any) -> Mark:
+        """Return the rows that are drawn, each of which shows its name when it is pointed at."""
+        return Mark("points", self.xy, color, self.dot, labels=self.drawn_names, **more)
 
     def panel(self, title: str, marks: list[Mark], **more: Any) -> Panel:
         """Return the main panel of a scene about these points."""
