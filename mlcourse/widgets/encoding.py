@@ -219,6 +219,8 @@ def _round_values(axis: Axis) -> dict[float, str]:
         return {10.0**power: number(10.0**power) for power in np.clip(powers, -307, 307)}
     values = _multiples(low, high, axis.whole)
     digits = 2 + int(np.log10(np.abs(values).max() / (values[1] - values[0])) + 1e-9)
+    if np.abs(values).max() >= 1e7 > np.abs(values[values != 0]).min():
+        digits = max(digits, 8)  # one notation: no 10⁷ beside 5,000,000
     return {value: number(value, digits) for value in values}
 
 

@@ -45,13 +45,26 @@ def awkward_table(kind, rng):
         "shifted": X + 1e9,
         "far apart": X + 1e9 * rng.integers(2, size=(400, 1)),
         "outlier first": np.vstack([[1e12, 0, 0], X]),
+        "skewed": np.exp(3 * X),
+        "near ties": X.round() + 1e-9 * X,
         "tiny": X * 1e-90,
         "huge": X * 1e90,
     }[kind]
 
 
 @pytest.mark.parametrize(
-    "kind", ["plain", "ties", "shifted", "far apart", "outlier first", "tiny", "huge"]
+    "kind",
+    [
+        "plain",
+        "ties",
+        "shifted",
+        "far apart",
+        "outlier first",
+        "skewed",
+        "near ties",
+        "tiny",
+        "huge",
+    ],
 )
 @for_many_seeds(8)
 def test_every_step_is_lloyds(kind, seed):

@@ -106,6 +106,12 @@ def test_predictions_stored_in_a_table_keep_the_fits_class(kind):
         assert ml.roc_curve(table["y"], score).positive == "b"
 
 
+def test_a_class_that_is_no_word_is_named_with_its_column():
+    fit = ml.fit_logistic(range(4), pd.Series([False, True] * 2, name="damaged"))
+    assert fit.odds_ratios().columns.name == "odds of damaged = True"
+    assert "log odds of damaged = True" in repr(fit)
+
+
 def test_rows_are_matched_by_label():
     y = pd.Series([0, 0, 1, 1], list("abcd"))
     assert ml.confusion_matrix(y, y[::-1]).accuracy == 1

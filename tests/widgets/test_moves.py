@@ -200,7 +200,7 @@ def test_a_separated_sample_has_no_estimate_and_more_rows_bring_the_formula_righ
         "x if x else x",
         "f'{x}'",
         "1j",
-        "2 x",
+        "x 2",
         "x\0",
         "",
         "-" * 300 + "x",

@@ -10,6 +10,7 @@ import pytest
 import mlcourse as ml
 from mlcourse.widgets.encoding import EXTENT, Pool, encode
 from mlcourse.widgets.scene import Axis, Frames, Mark, Panel, Scene
+from mlcourse.widgets.scenes.formula import function_of
 from mlcourse.widgets.scenes.geometry import box, voronoi_cells
 from mlcourse.widgets.wording import number
 from scripts.contents import ROOT
@@ -172,3 +173,16 @@ def test_the_example_in_the_manual_is_a_complete_stepper():
     stepper.controls["rate"].value = "0.9"
     assert stepper.scene.captions[2] == "Step 2: x = 0.810."
     assert "x = 0.250" in stepper._repr_mimebundle_()["text/html"]
+
+
+@pytest.mark.parametrize(
+    ("text", "value"), [("2x^2", 18), ("3(x-1)", 6), (".5 x", 1.5), ("log10(1e2)+1e-1*x", 2.3)]
+)
+def test_a_number_before_x_or_a_bracket_multiplies_it(text, value):
+    assert function_of(text, "f")(3.0) == pytest.approx(value)
+
+
+def test_an_axis_writes_its_ticks_in_one_notation():
+    axis, pool = Axis("", 0, 1.1e7), Pool()
+    encode(Scene([Panel("", axis, axis, [])], [""], [None]), pool)
+    assert [label for _, label in pool.values[0]][-2:] == ["8,000,000", "10,000,000"]

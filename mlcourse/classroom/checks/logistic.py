@@ -109,15 +109,19 @@ def damped_step(answer: Answer) -> None:
 
     for power in range(-7, 8):  # here a step is lower only if τ is 10 ** power or more
         c = 1.5 * 10.0**power
-        steep = Objective(
-            lambda x, c=c: c * x @ x / 2, lambda x, c=c: c * x, lambda x: 0 * np.eye(2)
-        )
         factor = 1 - c / 10.0 ** max(power, -6) if power <= 6 else 1
         require(
-            close(numbers(call(answer, steep, start), (2,), "the new point"), factor * start, 1e-5),
+            close(
+                numbers(call(answer, _steep(c), start), (2,), "the new point"), factor * start, 1e-5
+            ),
             f"This went wrong where every τ from {10.0**power:g} upwards lowers f. "
             "Try each power of ten from 1e-6 to 1e6, in order, and no other.",
         )
+
+
+def _steep(c: float) -> Objective:
+    """Return a bowl of curvature c whose Hessian is given as 0, so that τ alone sets the step."""
+    return Objective(lambda x: c * x @ x / 2, lambda x: c * x, lambda x: 0 * np.eye(2))
 
 
 @self_check("logistic.iterate")

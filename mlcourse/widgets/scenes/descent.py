@@ -23,7 +23,9 @@ def quiet_minimize(f: Objective, x0: Any, method: Method, max_steps: int = 100) 
 
 def ending(stop_reason: str, *, plain: bool) -> str:
     """Return why a run stopped, with advice on the controls in place of that on arguments."""
-    sentences = re.split(r"(?<=\.) ", stop_reason)
+    sentences = re.split(
+        r"(?<=\.) ", re.sub(r"f rose from \S+ to \S+", "f keeps rising.", stop_reason)
+    )
     kept = [text for text in sentences if not re.search(r"ml\.|max_steps", text)]
     advice = "Try another start" + ", or set Method to damped Newton" * plain + "."
     return " ".join(kept if kept == sentences else [*kept, advice])

@@ -62,7 +62,7 @@ def _plane(
     whole: bool,
 ) -> Panel:
     image = CIRCLE @ A.T
-    reach = 1.04 * max(1, np.abs(image).max())
+    reach = 1.12 * max(1, np.abs(image).max())  # with room for the columns' names
     x, y = held or square_axes(reach)
     columns, drag = column_marks(A, x, angle=lambda move: angles[move.step])
     xs = np.array([step.x for step in steps])

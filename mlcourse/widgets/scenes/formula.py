@@ -5,6 +5,7 @@ floats. So a formula reaches nothing else, and takes a time in proportion to its
 """
 
 import ast
+import re
 from collections.abc import Callable
 from typing import Any, NoReturn
 
@@ -25,14 +26,16 @@ OPERATORS: dict[type, Any] = {
     ast.Pow: np.power,
 }
 _AS_PYTHON = str.maketrans({"^": "**", "−": "-", "×": "*", "²": "**2", "³": "**3"})
+_FACTOR = re.compile(r"(?<![\w.])(\d+\.?\d*|\.\d+)\s*(?=[x(])")  # as in 2x or 3(x − 1)
 
 
 def function_of(text: str, name: str) -> Callable[[Any], Any]:
     """Return the function that a formula describes. `name` is what a message calls it."""
     if len(text) > LONGEST:
         raise InputError(f"The formula for {name} is longer than {LONGEST} characters.")
+    text = _FACTOR.sub(r"\1*", text).translate(_AS_PYTHON)
     try:
-        return _function(ast.parse(text.translate(_AS_PYTHON).strip(), mode="eval").body)
+        return _function(ast.parse(text.strip(), mode="eval").body)
     except (SyntaxError, ValueError):
         raise InputError(
             f"The formula for {name} cannot be read. Write it as in x^4 - 3*log(x), with x, "

@@ -102,6 +102,8 @@ def picture(
     """Draw a run that began at `origin`, and whose labels `assign` gives."""
     start, last = steps[0].centroids, len(steps) - 1
     halves = list(_halves(view, steps, assign))
+    if len(start) == 1 and origin.startswith("rows"):
+        origin = origin.replace("rows", "a row", 1).replace("crowded together ", "")
     opening = f"Start with {counted(len(start), 'centroid')}, at {origin}."
     path = np.array([view.place(step.centroids) for step in steps])
     times, groups = [0, *(half.t for half in halves)], np.arange(len(start))

@@ -64,6 +64,8 @@ def scene(
                 main = coordinates_panel("Coordinates", "value", path, names)
         error = _error_panel(f, run, path)
     verdict = ending(run.stop_reason, plain=method == "plain Newton")
+    if np.isnan(run.steps[0].value):  # the caption says so already
+        verdict = "Start inside the domain of f."
     endings = [*moves, verdict + " The slope is zero: a local minimum." * run.converged]
     places = [
         f"At x{subscript(t)} = {written(step.x, _digits(path, t))}, "

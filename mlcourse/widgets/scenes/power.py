@@ -39,7 +39,8 @@ def scene(
     floor = SETTLED * (size or 1) / 10
     heights = np.where(residuals > 0, residuals, floor)
     y = Axis.around("residual", heights, floor, size, log=True)
-    errors = step_panel("The part of Ax across x", heights, y, 2, aspect=0.95, width=0.8)
+    aspect = 0.4 if len(A) == 2 else 0.95  # as a third panel, it takes a row alone
+    errors = step_panel("The part of Ax across x", heights, y, 2, aspect=aspect, width=0.8)
     notes = [matrix_note(A)] if len(A) == 2 else []
     notes += [] if residuals.all() else ["A residual of 0 is drawn at the foot of the axis."]
     return Scene(

@@ -157,7 +157,10 @@ def _caption(lanes: Mapping[str, _Lane], t: int, *, last: bool) -> str:
             f"that gap is below {number(FINISH)}. One step of SGD is a whole pass through the rows."
         )
     left = {name: lane.gap_at(t) for name, lane in lanes.items() if not lane.gap_at(t) < FINISH}
-    done = [name for name, lane in lanes.items() if name not in left and len(lane.gaps) == t + 1]
+    took = {name: len(lane.gaps) - 1 for name, lane in lanes.items() if name not in left}
+    done = [name for name in took if took[name] == t]
+    if last:  # this is all that a reader sees while dragging the start
+        done = [f"{name} at step {took[name]}" for name in sorted(took, key=took.__getitem__)]
     caption = f"Step {t}."
     if done:
         caption += f" Over the line: {', '.join(done)}."
