@@ -55,14 +55,19 @@ def find_work(content: bytes, assignment: Assignment) -> Work:
         elif is_solution(blank[place]):
             answers[place] = cell
         elif adds_words(cell.source, blank[place].source):
-            added[place].append(cell if cell.is_code else _without(cell, blank[place].source))
+            own = cell if cell.is_code else _without(cell, place, blank)
+            if own.source:
+                added[place].append(own)
     return Work(cells, places, answers, dict(added))
 
 
-def _without(cell: Cell, question: str) -> Cell:
-    """What was typed into a question's own cell."""
-    ours = set(map(fingerprint, filter(None, question.splitlines())))
-    lines = (line for line in cell.source.splitlines() if fingerprint(line) not in ours)
+def _without(cell: Cell, place: int, blank: list[NotebookNode]) -> Cell:
+    """What was typed into a question's own cell, less any of ours that was merged with it."""
+    text = cell.source
+    for other in blank:
+        text = text.replace(other.source, "") if other.cell_type == "markdown" else text
+    ours = set(map(fingerprint, filter(None, blank[place].source.splitlines())))
+    lines = (line for line in text.splitlines() if fingerprint(line) not in ours)
     return replace(cell, source="\n".join(lines).strip())
 
 

@@ -71,7 +71,8 @@ def _row(record: Record, scores: list[float | None], folder: Folder) -> list[str
         notes += record.remarks
     if sent := [path.name for path in kept_files(folder, record.key)]:
         more = f" and {len(sent) - MAX_NAMED} more" if sent[MAX_NAMED:] else ""
-        notes.append(f"also sent {', '.join(sent[:MAX_NAMED])}{more}, kept in files/{record.key}")
+        files = f"{', '.join(sent[:MAX_NAMED])}{more}, kept in files/{record.key}"
+        notes.append(f"also sent {files}" if record.content else f"sent {files}")
     numbers = [total, sum(folder.points.values()), *scores, to_mark]
     late = {True: "yes", False: "no", None: ""}[record.late]
     page = "" if status == "not graded yet" else f"feedback/{folder.feedback(record).name}"

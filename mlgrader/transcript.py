@@ -99,7 +99,9 @@ def elsewhere(name: str, work: Work, assignment: Assignment) -> list[Cell]:
     numbers = [number for place in spans[name] for number in NUMBER.findall(blank[place].source)]
     mention = re.compile(rf"(?<![\d.]){re.escape(numbers[-1])}(?!\d)" if numbers else "(?!)")
     naming = {cell for cell in own if mention.search(cell.source)}
-    if beneath[name]:  # it may say "see below"
+    if spans[name][-1] - 1 not in work.places.values():
+        found = words | naming  # the question is gone, so its answer could be anywhere
+    elif beneath[name]:  # it may say "see below"
         found = (words & naming) | ((words & added) - claimed)
     else:  # nothing gets 0 unseen if there is any sign of an answer
         nearby = {cell for place in spans[name] for cell in work.added.get(place - 1, [])}

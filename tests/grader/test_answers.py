@@ -78,3 +78,15 @@ def test_an_answer_that_points_to_the_foot_is_shown_with_it(notebook, read):
     notebook.cells[position(notebook, "meaning")].source = "See below."
     notebook.cells.append(new_markdown_cell("Bulk."))
     assert read(notebook)["meaning"] == ["See below.", "Bulk."]
+
+
+@pytest.mark.parametrize("place", [1, 3, 99])
+def test_without_the_questions_any_words_may_answer_any_of_them(notebook, read, place):
+    notebook.cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    notebook.cells.insert(place, new_markdown_cell("Nine, six and three. Size. Two."))
+    assert read(notebook) == {name: ["Nine, six and three. Size. Two."] for name in WRITTEN}
+
+
+def test_cells_of_ours_that_were_merged_are_no_answer(notebook, read):
+    notebook.cells[0].source += f"\n\n{notebook.cells.pop(1).source}"
+    assert read(notebook) == {}
