@@ -135,12 +135,15 @@ def cumulative_pve(
         ax.axhline(target, color=MUTED, linewidth=0.8, linestyle="--")
         if m <= len(shares):
             ax.plot(m, shares.iloc[m - 1], "D", color=COLORS[1], clip_on=False)
+        late = m > len(shares) / 2  # the label goes where the curve is not
         ax.annotate(
             f"{100 * target:g}% " + (f"with {m}" if m <= len(shares) else "is not reached"),
-            (0.01 if m > len(shares) / 2 else 0.99, target),
+            (0.01 if late else 0.99, target),
+            (0, 1 if late else -3),
             xycoords=("axes fraction", "data"),
-            ha="left" if m > len(shares) / 2 else "right",
-            va="bottom",
+            textcoords="offset points",
+            ha="left" if late else "right",
+            va="bottom" if late else "top",
         )
     ax.set_ylim(0, min(1.08, 1.1 * max([shares.iloc[-1], *targets])))
     return ax
