@@ -45,6 +45,7 @@ jobs:
     env:
       BOOK_REPO_URL: ${{ vars.BOOK_REPO_URL }}
       BOOK_REPO_BRANCH: ${{ vars.BOOK_REPO_BRANCH }}
+      BOOK_SITE_URL: ${{ vars.BOOK_SITE_URL }}
       BOOK_JUPYTERHUB_URL: ${{ vars.BOOK_JUPYTERHUB_URL }}
     steps:
       - name: Keep the launch buttons away from the solutions
@@ -67,7 +68,7 @@ jobs:
           node-version: 24
           cache: npm
       - run: make pdf
-      - run: cp _build/book.pdf _build/html/
+      - run: cp -r _build/book.pdf _build/handouts _build/html/
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html

@@ -72,12 +72,16 @@ def test_a_flood_of_printing_is_cut():
         ("", "no function called sigmoid"),
         ("sigmoid = 3", "A function is needed"),
         ("a = 1\nb = a / 0", "line 2: b = a / 0"),
+        ("def sigmoid(z): return np.e ^ z", "**, not ^"),
+        ("def sigmoid(z): return 2.0 ^ 3", "**, not ^"),
+        ("import math\ndef sigmoid(z): return math.exp(z)", "For arrays use NumPy's"),
+        ("def sigmoid(z): return 1 / ...", "still to be replaced"),
         ("raise SystemExit", "SystemExit"),
         ("def sigmoid(z):\nreturn z", "line 2: return z"),
         ("def sigmoid(z):\n    return 1 − z", "invalid character '−'"),
     ],
 )
-def test_code_that_defines_no_answer_gets_a_verdict(code, says):
+def test_code_that_cannot_run_gets_a_verdict_that_says_why(code, says):
     reply = in_the_page(code)
     assert reply["verdict"].startswith("✗") and says in reply["verdict"]
     assert reply["picture"] is None

@@ -102,6 +102,19 @@ def test_work_is_kept_until_start_again_which_can_be_undone(browser, host):
         assert faults == []
 
 
+def test_tab_passes_through_an_editor_until_the_reader_works_in_it(exercise):
+    keyboard, run_button = exercise.page.keyboard, exercise.get_by_role("button", name="Run")
+    editor(exercise).fill("x")
+    run_button.focus()
+    keyboard.press("Shift+Tab")
+    expect(editor(exercise)).to_be_focused()
+    keyboard.press("Tab")
+    expect(run_button).to_be_focused()
+    for key in ("Shift+Tab", "Home", "Tab"):
+        keyboard.press(key)
+    assert code_in(exercise) == "    x"
+
+
 def test_the_keyboard_indents_runs_and_leaves(exercise):
     keyboard = exercise.page.keyboard
     editor(exercise).fill("def sigmoid(z):")

@@ -125,23 +125,23 @@ def test_a_download_that_stalls_is_a_failure(browser, host):
     over.set()
 
 
-def test_a_new_publication_brings_its_own_package_and_nothing_else(browser, host, tmp_path):
-    """A real edit to the package and a real build, in a browser that holds the old files."""
+def test_a_new_publication_brings_its_own_package_and_nothing_else(browser, tmp_path):
+    """An edit to the package alone, and a build over the last, for a returning browser."""
     book = lay_out(tmp_path)
     package = (book / "mlcourse").resolve()
     (book / "mlcourse").unlink()
     shutil.copytree(package, book / "mlcourse", ignore=shutil.ignore_patterns("__pycache__"))
     verdicts = book / "mlcourse/classroom/verdicts.py"
-    verdicts.write_text(verdicts.read_text("utf-8").replace('"passed."', '"newer."'), "utf-8")
-    newer = built(book)
-
-    with browser.new_context() as context:  # not visit(), whose routing turns the cache off
+    # Not visit(), whose routing turns the cache off.
+    with hosted(built(book)) as host, browser.new_context() as context:
         context.set_default_timeout(60_000)
         page = context.new_page()
         exercise = page.locator(".mlcourse-exercise")
         page.goto(host.address + CHAPTER)
         assert run(exercise, RIGHT).endswith("passed.")
-        host.site, host.requests = newer, []
+        verdicts.write_text(verdicts.read_text("utf-8").replace('"passed."', '"newer."'), "utf-8")
+        built(book)
+        host.requests.clear()
         page.reload()
         assert run(exercise, RIGHT).endswith("newer.")
         assert downloads(host) == ["mlcourse"]

@@ -17,6 +17,13 @@ from . import clustering, logistic, pca
 from .loops import EndlessLoop, time_limit
 
 TITLE = "What your code does"
+# Part of an error's message that tells a beginner nothing, and what it usually means.
+RIDDLES = {
+    "bitwise_xor": "In Python a power is written **, not ^.",
+    "for ^: ": "In Python a power is written **, not ^.",
+    "converted to Python scalars": "math's functions take one number. For arrays use NumPy's.",
+    "'ellipsis'": "Some dots, ..., are still to be replaced.",
+}
 EXERCISES: dict[str, tuple[Callable[..., None], Callable[..., Scene] | None]] = {
     check.__name__: (check, picture)
     for part in (logistic, pca, clustering)
@@ -58,6 +65,7 @@ def outcome(
             sign, sentence = judge(check, *functions)
     except EndlessLoop as loop:
         return f"✗ {name}: {loop}", None
+    sentence += "".join(f"\n{advice}" for riddle, advice in RIDDLES.items() if riddle in sentence)
     drawn = None
     if picture and sign != "○":  # of a wrong answer too, unless it is too wrong to draw
         quietly = warnings.catch_warnings(action="ignore")

@@ -81,5 +81,7 @@ def add_tags(
 
 def setup(app: Sphinx) -> None:
     app.setup_extension(f"{__name__}.exercises")
+    # A change in this makes Sphinx write every page again, or some would name files that are gone.
+    app.add_config_value("python_tags", python_tags("") + exercise_tags(""), "html")
     app.connect("builder-inited", publish)
     app.connect("html-page-context", add_tags)

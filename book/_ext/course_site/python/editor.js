@@ -31,8 +31,14 @@ window.mlcourseEditor = (textarea, { onChange, onRun }) => {
       EditorView.updateListener.of((update) => update.docChanged && onChange()),
     ],
   });
-  // The theme would take "/" for its search box, and the arrow keys to turn the page.
-  view.dom.addEventListener("keydown", (event) => event.stopPropagation());
+  // Tab passes through until the reader starts work here, so that the page can be crossed by keys.
+  view.setTabFocusMode(true);
+  view.dom.addEventListener("focusout", () => view.setTabFocusMode(true));
+  view.dom.addEventListener("click", () => view.setTabFocusMode(false));
+  view.dom.addEventListener("keydown", (event) => {
+    if (!["Tab", "Shift", "Escape"].includes(event.key)) view.setTabFocusMode(false);
+    event.stopPropagation(); // the theme would take "/" for search, and arrows to turn the page
+  });
   const focused = document.activeElement === textarea;
   textarea.replaceWith(view.dom);
   if (focused) view.focus();

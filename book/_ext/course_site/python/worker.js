@@ -16,15 +16,16 @@ async function start({ folder, files }) {
   const store = await openStore(folder);
   const needed = [files.wasm, files.stdlib, files.wheels, files.mlcourse];
   const snapshot = `snapshot-of-${files.worker.name}-${files.stdlib.name}`;
-  await store.dropAllBut([snapshot, ...needed.map((file) => file.name)]);
-  const [wasm, stdlib, ...packages] = await store.obtain(needed, (loaded, total) =>
-    postMessage({ loaded, total }),
-  );
+  const [[wasm, stdlib, ...packages], memory] = await Promise.all([
+    store.obtain(needed, (loaded, total) => postMessage({ loaded, total })),
+    store.read(snapshot),
+    store.dropAllBut([snapshot, ...needed.map((file) => file.name)]),
+  ]);
   // Pyodide fetches these two for itself. It gets them from here, and nothing else from anywhere.
   const held = { "pyodide.asm.wasm": wasm, "python_stdlib.zip": stdlib };
   const headers = { "Content-Type": "application/wasm" };
   self.fetch = async (url) => new Response(held[`${url}`.split("/").pop()], { headers });
-  const pyodide = await boot(folder, store, snapshot);
+  const pyodide = await boot(folder, store, snapshot, memory);
   for (const zip of packages) unpack(zip, pyodide.FS, PACKAGES);
   pyodide.runPython(`import sys; sys.path.insert(0, "${PACKAGES}"); import numpy`);
   return pyodide;
@@ -32,19 +33,18 @@ async function start({ folder, files }) {
 
 // Booting is half of a start, so the first boot keeps a snapshot of its memory for later pages.
 // It holds the standard library alone: Pyodide cannot restore a compiled module such as NumPy.
-async function boot(folder, store, name) {
-  const snapshot = await store.read(name);
+async function boot(folder, store, name, memory) {
   const pyodide = await loadPyodide({
     indexURL: folder,
     createPyodideModule,
     lockFileContents: { info, packages: {} },
     stdin: () => null, // input() meets the end of the file
-    ...(snapshot ? { _loadSnapshot: snapshot } : { _makeSnapshot: true }),
+    ...(memory ? { _loadSnapshot: memory } : { _makeSnapshot: true }),
   }).catch(async (error) => {
     await store.drop(name); // so that Try again boots afresh
     throw error;
   });
-  if (!snapshot && store.lasts) {
+  if (!memory && store.lasts) {
     pyodide.runPython(`import ${STANDARD}`);
     await store.keep(name, pyodide.makeMemorySnapshot());
   }
