@@ -58,7 +58,9 @@ def logistic(seed):
         yield compare(work, ours, {"statsmodels": statsmodels}, same_with_errors, targets[0])
         yield compare(work, ours, logistic_solvers(X, y), same, targets[1])
 
-    cases = [(200, 0, (1, 1))] + [(n, r, (2, 1.5)) for n in (10_000, 500_000) for r in (0, 0.5)]
+    cases = [(200, 0, (1, 1))] + [
+        (n, r, (target, 1.5)) for n, target in ((10_000, 2), (500_000, 3)) for r in (0, 0.5)
+    ]
     print_table(HEADER, (row for case in cases for row in rows(*case)))
 
 
@@ -85,7 +87,7 @@ def pca(seed):
         (10_000, 50, None, ["covariance_eigh", "full"], None),
         (500_000, 50, None, ["covariance_eigh"], 1),
         (100_000, 50, None, ["full"], None, 1e5),
-        (102, 4431, None, ["full"], 3),
+        (102, 4431, None, ["full"], 4),
         (5000, 2000, 5, ["arpack", "randomized"], None),
     ]
     print_table(HEADER, (row(*case) for case in cases))
@@ -115,7 +117,7 @@ def kmeans(seed):
         (200, 4, 3, 5, 1),
         (1500, 4, 8, 5, None),
         (5000, 200, 8, 5, None),
-        (200_000, 10, 8, 5, 1.2),
+        (200_000, 10, 8, 5, 2),
         (200_000, 10, 8, 20, 1.2),
     ]
     print_table(HEADER, (row(*case) for case in cases))
