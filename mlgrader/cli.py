@@ -1,7 +1,9 @@
 """The ``mlcourse`` command, for instructors. Each command imports what it needs."""
 
 import argparse
+import io
 import math
+import os
 import re
 import sys
 from collections import Counter
@@ -15,6 +17,8 @@ ROOT = Path()
 
 def main(argv: Sequence[str] | None = None) -> None:
     """Run a command from the top folder of the course."""
+    if argv is None:
+        _allow_any_name()
     args = _parser().parse_args(argv)
     try:
         if sys.platform == "win32" and args.run is _grade:
@@ -26,6 +30,15 @@ def main(argv: Sequence[str] | None = None) -> None:
         sys.exit(f"mlcourse: {error}")
     except KeyboardInterrupt:
         sys.exit("mlcourse: interrupted. Run the same command again to carry on.")
+
+
+def _allow_any_name() -> None:
+    """Students' names become file names and are printed, whatever the locale can spell."""
+    # The encoding of file names can be chosen only as Python starts.
+    if os.name == "posix" and sys.getfilesystemencoding() != "utf-8":
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
 
 
 def _parser() -> argparse.ArgumentParser:

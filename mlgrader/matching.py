@@ -22,7 +22,7 @@ def match_rows(senders: dict[str, Sender], sheet: Sheet) -> dict[str, list[Row]]
     # sheet does not give that number, but it has a column of the groups' names.
     best = sum(is_named(senders[key], row) for key, found in by_id.items() for row in found)
     matches = by_id
-    for column in range(2, sheet.column):
+    for column in sheet.groups:
         members = defaultdict(list)
         for row in sheet.rows:
             members[_letters(row.cells[column])].append(row)
@@ -37,7 +37,7 @@ def match_rows(senders: dict[str, Sender], sheet: Sheet) -> dict[str, list[Row]]
 def is_named(sender: Sender, row: Row) -> bool:
     """Whether the name on the file could be the row's. If not, it may be a group's."""
     name = _letters(sender.name)
-    is_hidden = name in ("", _letters(row.cells[0].rstrip("0123456789")))  # as "Participant"
+    is_hidden = name in ("", _letters(row.alias.rstrip("0123456789")))  # as "Participant"
     return is_hidden or all(_letters(word) in name for word in re.split(r"[\s,]+", row.name))
 
 

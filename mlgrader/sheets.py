@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
@@ -17,6 +18,10 @@ NUMBER = re.compile(r"\d+([.,]\d+)?")
 DECIMAL = re.compile(r"\d+([.,])\d\d?$")
 PARTICIPANT = re.compile(r"[^\d@]*[^\d@.,](\d+)")  # "Participant 12", in the grader's language
 CANVAS_TITLE = re.compile(r"(.*) \(\d+\)")
+CANVAS_FIRST = (
+    *("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID"),
+    *("Integration ID", "Root Account", "Section"),
+)
 WHICH_SHEET = "Give the CSV from Canvas's Grades > Export, or Moodle's Download grading worksheet."
 TITLES_FIRST = "The LMS needs the columns' titles in the first row, and as it wrote them."
 
@@ -25,11 +30,12 @@ Table = list[list[str]]
 
 @dataclass(frozen=True, eq=False)
 class Row:
-    """A student's row. `cells` is part of the sheet's table."""
+    """A student's row. `cells` is part of the sheet's table, and `alias` is "Participant 12"."""
 
     lms_id: str
     name: str
     cells: list[str]
+    alias: str = ""
 
     def __str__(self) -> str:
         return f"{self.name} ({self.lms_id})".strip()
@@ -37,13 +43,17 @@ class Row:
 
 @dataclass(frozen=True)
 class Sheet:
-    """`column` holds the marks, and `most` is their maximum, if the sheet gives it."""
+    """`column` holds the marks, and `most` is their maximum, if the sheet gives it.
+
+    `groups` are the columns that may name each student's group.
+    """
 
     system: str
     header: list[str]
     rows: list[Row]
     column: int
     most: float | None
+    groups: Sequence[int] = ()
 
 
 class SheetFile:
@@ -86,16 +96,28 @@ def read_sheet(table: Table, title: str | None, assignment: str, points: float) 
                 f"the row of {row[0]!r} has more cells than the header. {TITLES_FIRST}"
             )
         row += [""] * (len(header) - len(row))
+    _restore_canvas_order(header, body)
     header = [cell.strip() for cell in header]
     if _titled("ID", dict(enumerate(header[1:3]))) and _titled("Section", dict(enumerate(header))):
         return _canvas(header, body, title, assignment, points)
-    if header[2:] and 2 * sum(bool(_participant(row)) for row in body) > len(body):
-        return _moodle(header, body, title)
+    ids = _place("Identifier", header, 0)
+    if header[2:] and 2 * sum(bool(_participant(row[ids])) for row in body) > len(body):
+        return _moodle(header, body, title, ids)
     raise ClassroomError(f"that is not a sheet of students from Canvas or Moodle. {WHICH_SHEET}")
 
 
 def read_number(text: str) -> float | None:
     return float(text.replace(",", ".")) if NUMBER.fullmatch(text.strip()) else None
+
+
+def _restore_canvas_order(header: list[str], body: Table) -> None:
+    """Canvas imports a sheet only if the columns about the student come first, in its order."""
+    titles = dict(enumerate(map(str.strip, header)))
+    first = [place for title in CANVAS_FIRST for place in _titled(title, titles)]
+    if first and titles[first[0]] in ("Student", "LastName"):
+        order = first + [place for place in titles if place not in first]
+        for row in (header, *body):
+            row[: len(order)] = [row[place] for place in order]
 
 
 def _canvas(header: list[str], body: Table, title: str | None, name: str, points: float) -> Sheet:
@@ -122,33 +144,43 @@ def _canvas(header: list[str], body: Table, title: str | None, name: str, points
     return Sheet("canvas", header, rows, chosen[0], read_number(possible[chosen[0]]))
 
 
-def _moodle(header: list[str], body: Table, title: str | None) -> Sheet:
-    """The titles may be in any language, but the marks always stand just before the maximum."""
+def _moodle(header: list[str], body: Table, title: str | None, ids: int) -> Sheet:
+    """Find columns by their English titles, or else by where Moodle puts them in any language.
+
+    The ID and the name come first, and the marks stand just before the maximum.
+    """
     if "Scale" in header:
         raise ClassroomError("the assignment is graded on a scale. In Moodle, change it to points.")
-    if not _participant(body[0]):
-        raise ClassroomError(f"the row of {body[0][0]!r} is not a participant's. {TITLES_FIRST}")
-    students = list(filter(_participant, body))
+    if not _participant(body[0][ids]):
+        raise ClassroomError(f"the row of {body[0][ids]!r} is not a participant's. {TITLES_FIRST}")
+    students = [row for row in body if _participant(row[ids])]
     columns = [{row[place].strip() for row in students} for place in range(len(header))]
     maxima = {
-        place - 1: read_number(most)
+        place: read_number(most)
         for place, (most, *others) in enumerate(columns)
-        if place > 1 and not others and read_number(most)
+        if not others and read_number(most)
     }
-    titles = dict(enumerate(header[1:], start=1))
-    numeric = [p for p in maxima if all(map(NUMBER.fullmatch, columns[p] - {"", "-"}))]
+    titles = {place: text for place, text in enumerate(header) if place != ids}
+    before = [place for place in titles if place + 1 in maxima]
+    numeric = [p for p in before if all(map(NUMBER.fullmatch, columns[p] - {"", "-"}))]
     usual = _titled("Grade", titles) or numeric[-1:]
     chosen = usual if title is None else _titled(title, titles)
     if len(chosen) != 1:
         raise _which_column(title, [titles[place] for place in usual or titles])
     if usual and chosen != usual:
         raise ClassroomError(f"Moodle reads marks from {titles[usual[0]]!r}. Leave out --column.")
-    rows = [Row(_participant(row) or "no ID", row[1], row) for row in body]
-    return Sheet("moodle", header, rows, chosen[0], maxima.get(chosen[0]))
+    names, most = _place("Full name", header, 1), _place("Maximum grade", header, chosen[0] + 1)
+    rows = [Row(_participant(row[ids]) or "no ID", row[names], row, row[ids]) for row in body]
+    groups = _titled("Group", titles) or [p for p in range(chosen[0]) if p not in (ids, names)]
+    return Sheet("moodle", header, rows, chosen[0], maxima.get(most), groups)
 
 
-def _participant(row: list[str]) -> str:
-    return match[1] if (match := PARTICIPANT.fullmatch(row[0].strip())) else ""
+def _participant(cell: str) -> str:
+    return match[1] if (match := PARTICIPANT.fullmatch(cell.strip())) else ""
+
+
+def _place(title: str, header: list[str], usual: int) -> int:
+    return next(iter(_titled(title, dict(enumerate(header)))), usual)
 
 
 def _titled(title: str, titles: dict[int, str]) -> list[int]:

@@ -1,6 +1,10 @@
 """Marks go into the LMS's own sheet by ID, and whoever gets none is listed."""
 
+import csv
 import io
+import os
+import subprocess
+import sys
 import zipfile
 from dataclasses import replace
 
@@ -21,6 +25,10 @@ CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,hw10 (7),Week 2: HW1 (8)
 GERMAN = """ID,"Vollständiger Name",ID-Nummer,Status,Bewertung,Bestwertung,"Zuletzt geändert"
 Teilnehmer/in11,"Ann Neu",7,"Zur Bewertung abgegeben",,"14,00",-
 Teilnehmer/in12,"Ann Lee",7,"Keine Abgabe","3,00","14,00",-
+"""
+GROUPS = """Identifier,Full name,Email address,Group,Grade,Maximum grade,Last modified (grade)
+Participant 11,Ann Lee,al@example.org,Owls,,28.00,-
+Participant 12,Bo Wu,bw@example.org,Larks,,28.00,-
 """
 
 
@@ -88,6 +96,47 @@ def test_a_sheet_that_was_cut_down_or_added_to_is_filled(hand_back, file, sheet,
     filled, _, printed = hand_back({file: 1.5}, sheet.format(""))
     assert filled.decode() == sheet.format(mark)
     assert "(no ID)" in listed(printed, "no submission")
+
+
+def reordered(sheet, order):
+    text = io.StringIO()
+    rows = ([row[place] for place in order] for row in csv.reader(sheet.splitlines()))
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+@pytest.mark.parametrize(
+    "order", [(1, 0, 2, 3, 4, 5, 6, 7), (5, 6, 7, 4, 3, 2, 1, 0), (0, 1, 5, 6, 2, 3, 4, 7)]
+)
+def test_moved_columns_go_back_to_where_canvas_needs_them(hand_back, order):
+    files = {"léeann_101_9001_hw1.ipynb": 1.5}
+    assert hand_back(files, reordered(CANVAS, order))[::2] == hand_back(files, CANVAS)[::2]
+
+
+@pytest.mark.parametrize(
+    "order", [(1, 0, 2, 3, 4, 5, 6), (6, 5, 4, 3, 2, 1, 0), (0, 1, 4, 2, 3, 6, 5)]
+)
+@pytest.mark.parametrize("sender", ["Ann Lee_11", "Participant_11", "Owls_12"])
+def test_moved_columns_of_a_moodle_sheet_are_found_by_title(hand_back, order, sender):
+    files = {f"{sender}_assignsubmission_file/hw1.ipynb": 1.5}
+    sheet, feedback, printed = hand_back(files, reordered(GROUPS, order), "--scale")
+    assert sheet.decode() == reordered(GROUPS.replace("Owls,", "Owls,21"), order)
+    assert list(feedback) == ["Ann Lee_11_assignsubmission_file/hw1-feedback.html"]
+    assert "Check" not in printed
+
+
+@pytest.mark.parametrize(
+    "locale", [{"LC_ALL": "C", "PYTHONUTF8": "0"}, {"PYTHONIOENCODING": "ascii"}]
+)
+def test_names_need_not_fit_the_locale(hand_back, tmp_path, locale):
+    sheet, _, _ = hand_back({"léeann_101_9001_hw1.ipynb": 1.5}, CANVAS.replace("Wu", "吴"))
+    (tmp_path / "return/grades.csv").unlink()
+    command = [sys.executable, "-c", "from mlgrader.cli import main; main()", "return", tmp_path]
+    printed = subprocess.check_output(
+        [*command, "--sheet", tmp_path / "sheet.csv"], env=os.environ | locale
+    )
+    assert b", Bo (102)" in printed
+    assert (tmp_path / "return/grades.csv").read_bytes() == sheet
 
 
 def test_everyone_without_a_mark_is_listed(hand_back, tmp_path):
