@@ -2,8 +2,11 @@
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 import mlcourse as ml
+from mlcourse.widgets.scene import Axis, Panel, Scene
+from mlcourse.widgets.stepper import Stepper
 from tests.widgets.examples import DRAGGABLE
 from tests.widgets.hands import (
     PHONE,
@@ -133,6 +136,23 @@ def test_a_link_opens_the_dragged_run_at_its_frame_and_fills_no_history(browser,
         assert (chosen(page, "Start"), chosen(page, "Method")) == ("by hand", "damped Newton")
 
 
+def test_a_link_goes_to_its_stepper_but_back_goes_to_where_the_reader_was(browser, tmp_path):
+    around = '{}<p style="margin: 200vh 0"><a href="#end">On</a></p><p id="end">End</p>'
+    path = write_page(tmp_path / "page.html", DRAGGABLE["newton"][0](), around=around)
+    with opened(browser, path.as_uri()) as page:
+        press(page, "Next")
+        page.wait_for_url("**#stepper=1&step=1")
+        page.get_by_role("link").click()
+        page.wait_for_url("**#end")
+        page.evaluate("""() => new Promise((done) => {
+          addEventListener("hashchange", () => location.hash === "#end" || done());
+          history.back();
+        })""")
+        expect(page.get_by_role("link")).to_be_in_viewport()
+        page.evaluate("location.hash = 'stepper=1&step=2'")
+        expect(page.locator(".mls-caption")).to_be_in_viewport()
+
+
 @pytest.mark.parametrize(
     "fragment",
     ["f=__import__('os').getcwd()", 'hand={"start":[[1,2],[3]]}', 'hand={"start":"x"}&step=x'],
@@ -168,6 +188,42 @@ def test_predict_holds_back_the_jump_and_the_ending_until_next(browser, tmp_path
         while page.evaluate("document.querySelector('.mlcourse-stepper').stepper.next()"):
             pass
         assert page.get_by_text("No minimum is found").is_visible()
+
+
+def test_a_drag_gives_nothing_away_while_the_room_predicts(browser, pages):
+    with opened(browser, pages["newton"]) as page:
+        press(page, "Predict")
+        asked, drawn = caption(page), picture(page)
+        x, y = centre(handle(page, "Start"))
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.mouse.move(x - 60, y)
+        settled(page)
+        assert (caption(page), picture(page)) == (asked, drawn)
+        page.mouse.up()
+        settled(page)
+        assert caption(page) != asked
+        assert caption(page).startswith("At x₀") and caption(page).endswith("?")
+
+
+def test_the_hint_speaks_of_the_tool_in_hand(browser, pages):
+    with opened(browser, pages["kmeans"]) as page:
+        hint = page.locator(".mls-hint")
+        rings = hint.text_content()
+        for way_back in ("Move", "Reset"):
+            press(page, "Erase")
+            assert hint.text_content().startswith("Erase:")
+            press(page, way_back)
+            assert hint.text_content() == rings
+
+
+def test_a_picture_with_one_frame_and_no_controls_has_no_buttons_to_step_it(browser, tmp_path):
+    panel = Panel("Still", Axis("x", 0, 1), Axis("y", 0, 1), [])
+    scenes = [Scene([panel], captions, captions) for captions in (["one"], ["one", "two"])]
+    steppers = [Stepper("", lambda scene=scene: scene) for scene in scenes]
+    with opened(browser, write_page(tmp_path / "page.html", *steppers).as_uri()) as page:
+        bars = page.locator(".mls-bar").all()
+        assert [bar.is_visible() for bar in bars] == [False, True]
 
 
 SMALLEST_TYPE = """() => Math.min(...[...document.querySelectorAll(".mlcourse-stepper *")]

@@ -32,19 +32,22 @@ export function parseView(data, written) {
 export function linkToAddress(roots) {
   let [timer, latest, following] = [];
 
+  const visit = (address) => history.replaceState({ ...history.state, visited: true }, "", address);
+
   function write() {
     timer = latest === undefined ? undefined : setTimeout(write, QUIET_MS);
-    if (timer) history.replaceState(history.state, "", latest || location.pathname + location.search);
+    if (timer) visit(latest || location.pathname + location.search);
     latest = undefined;
   }
 
-  function follow() {
+  function follow(scroll = true) {
     const root = roots[new URLSearchParams(location.hash.slice(1)).get("stepper") - 1];
     if (!root) return;
     following = true;
     root.stepper.open(location.hash.slice(1));
     following = false;
-    root.scrollIntoView({ behavior: "instant" });
+    if (scroll) root.scrollIntoView({ behavior: "instant" });
+    visit(location.href);
   }
 
   roots.forEach((root, i) =>
@@ -55,7 +58,8 @@ export function linkToAddress(roots) {
       if (!timer) write();
     }),
   );
-  addEventListener("hashchange", follow);
+  // After Back, the browser returns to where the reader was, which may be far from the stepper.
+  addEventListener("hashchange", () => follow(!history.state?.visited));
   follow();
   // Formulas and figures above may since have moved the stepper.
   addEventListener("load", () => location.hash.startsWith("#stepper=") && follow());

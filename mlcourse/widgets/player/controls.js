@@ -70,5 +70,5 @@ export function toolRow(onChange) {
     use(HAND);
   }
 
-  return { root, offer, putDown: () => use(HAND), current: () => current };
+  return { root, offer, putDown: () => use(HAND), current: () => current, inUse: () => current !== HAND };
 }

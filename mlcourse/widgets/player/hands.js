@@ -54,7 +54,7 @@ export function handLayer(surface, hand) {
     const at = sharesAt(event);
     const knob = knobs.reduce((a, b) => (apart(b.at, at) < apart(a.at, at) ? b : a)); // they may overlap
     event.preventDefault();
-    knob.node.focus({ preventScroll: true });
+    knob.node.focus({ preventScroll: true, focusVisible: false });
     surface.setPointerCapture(event.pointerId);
     if (tool) place(knob, at);
     begin(knob, { pointer: event.pointerId, grip: at.map((share, i) => share - knob.at[i]) });

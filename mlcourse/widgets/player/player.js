@@ -8,12 +8,17 @@ import { playback } from "./playback.js";
 import { runSource } from "./runs.js";
 import { fullScreenButton } from "./screen.js";
 
+const brushHint = (tool) => `${tool}: press or draw on the plot. Choose Move to put the tool down.`;
+
 // Fill `root`, and give it a `stepper` by which it can be driven. Return its runs.
 // `python` has ask(request, status) and warm(status), or else `missing`, a line that says why not.
 export function player(root, data, python = {}) {
   const live = Boolean(python.ask);
   const [remark, error, status, hint, note] = ["remark", "error", "status", "hint", "note"].map((name) => box(name));
-  const tools = toolRow(() => frames.redraw());
+  const tools = toolRow(() => {
+    frames.redraw();
+    advise();
+  });
   const controls = controlRow(data.controls, live, (name, option) => runs.choose(name, option));
   const hand = {
     tool: tools.current,
@@ -21,7 +26,7 @@ export function player(root, data, python = {}) {
     wake: () => python.warm?.(status),
     move(move, gesture, gathers) {
       top.style.height ||= `${top.offsetHeight}px`; // a longer caption must not shift the plot
-      runs.move(move, gesture, gathers);
+      runs.move(move, gesture, gathers, (run) => (frames.predicting() ? 0 : (run.opening ?? Infinity)));
       root.setAttribute("aria-busy", true);
     },
   };
@@ -30,9 +35,14 @@ export function player(root, data, python = {}) {
   const predictButton = button("Predict", () => predict(!frames.predicting()));
   const names = () => frames.views.flatMap((view) => namesIn(view.frame()));
   const find = findBox(names, (name) => frames.views.forEach((view) => view.pin(name)));
-  let [previewing, beforePrint] = [false];
+  let [previewing, advice, beforePrint] = [false, ""];
+
+  function advise() {
+    hint.textContent = tools.inUse() ? brushHint(tools.current()) : advice;
+  }
 
   function show(run, pool, to) {
+    if (run.preview && frames.predicting()) return; // it shows where the run ends
     const panels = run.panels.map((at) => pool[at]);
     const byHand = panels.some((panel) => panel.window) || data.controls.some((control) => control.free);
     const glide = !previewing && !run.preview && !runs.busy();
@@ -41,12 +51,14 @@ export function player(root, data, python = {}) {
     error.textContent = "";
     root.classList.remove("mls-failed");
     remark.textContent = run.remark;
-    hint.textContent = live ? run.hint : (byHand && python.missing) || "";
+    advice = live ? run.hint : (byHand && python.missing) || "";
     note.textContent = run.note;
     bar.hidden = run.captions.length === 1 && !byHand && !data.controls.length;
     predictButton.hidden = !run.questions.length;
     tools.offer(live ? panels.flatMap((panel) => panel.tools ?? []) : []);
+    advise();
     frames.load(run, pool, to(run), glide);
+    frames.nodes.bar.hidden = !frames.last() && !byHand && !data.controls.length; // nothing to step or reset
     if (!previewing) find.hidden = !names().length;
   }
 

@@ -89,7 +89,7 @@ export function runSource(data, ask, view) {
     reset,
     adopt,
     turnTo,
-    move: (move, key, gathers) => enqueue({ key, move, gathers, to: (run) => run.opening ?? Infinity }),
+    move: (move, key, gathers, to) => enqueue({ key, move, gathers, to }),
     state: () => state,
     busy: () => pending().length > 0,
   };
