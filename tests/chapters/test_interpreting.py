@@ -56,7 +56,8 @@ def test_the_threshold_prompts():
 
 def test_the_threshold_stepper_takes_the_first_class_as_positive():
     cuts = ml.widgets.threshold_stepper(["a", "b", "b"], [0.9, 0.2, 0.1], positive="a").scene.steps
-    assert [cut.counts for cut in cuts] == [[2, 0, 1, 0], [2, 0, 0, 1], [1, 1, 0, 1], [0, 2, 0, 1]]
+    counts = [[cut.tn, cut.fp, cut.fn, cut.tp] for cut in cuts]
+    assert counts == [[2, 0, 1, 0], [2, 0, 0, 1], [1, 1, 0, 1], [0, 2, 0, 1]]
 
 
 def test_the_steppers_refuse_what_they_cannot_draw():
