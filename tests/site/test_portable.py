@@ -120,9 +120,10 @@ def test_a_download_runs_in_plain_jupyter_without_the_package(browser, sample_si
     venv.create(tmp_path / "environment", symlinks=os.name != "nt", with_pip=True)
     scripts = tmp_path / "environment" / ("Scripts" if os.name == "nt" else "bin")
     run(scripts / "pip", "install", "--no-compile", "ipykernel", "nbclient", cwd=tmp_path)
+    activated = f"{scripts}{os.pathsep}{os.environ['PATH']}"  # %pip needs the system's shell
     with hosted(sample_site) as host:
         saved = download(browser, f"{host.address}book/homework.html", tmp_path)
-        run(scripts / "jupyter-execute", "--inplace", saved, cwd=tmp_path, PATH=str(scripts))
+        run(scripts / "jupyter-execute", "--inplace", saved, cwd=tmp_path, PATH=activated)
     assert json.loads(saved.read_bytes())["cells"][-1]["outputs"][0]["text"] == ["3 1 4\n"]
     installed = run(scripts / "pip", "freeze", cwd=tmp_path).lower()
     assert f"mlcourse @ {host.address}" in installed
