@@ -66,7 +66,7 @@ def kmeans_stepper(X: Data, k: int, *, start: Data = "best of 10", seed: int = 0
     return Stepper(
         "k-means, half a step at a time",
         partial(kmeans.scene, seed=seed, **quick),
-        data=Choice("Data", views, clears=["start"]),
+        data=Choice("Data", views, clears=["start", "erased"]),
         k=ks,
         start=Choice("Start", starts, chosen),
     )
@@ -195,7 +195,7 @@ def dbscan_stepper(X: Data, eps: float, min_points: int, *, metric: str | None =
     return Stepper(
         "DBSCAN, one wave at a time",
         partial(dbscan.scene, **quick),
-        data=Choice("Data", views),
+        data=Choice("Data", views, clears=["erased"]),
         eps=Choice(
             "ε", sorted(radii.values()), eps, slider=True, stored=map(radii.get, (-10, 0, 10))
         ),

@@ -5,6 +5,7 @@ import math
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
@@ -60,6 +61,18 @@ def test_every_point_can_be_erased_and_painted_back(make):
         marks = move(stepper, "Paint", point).panels[0].marks
         assert next(len(mark.xy) for mark in marks if mark.kind == "points") == n
     assert stepper.scene.captions[-1] == make(X).scene.captions[-1]
+
+
+def test_only_what_was_painted_and_erased_is_kept_until_the_data_change():
+    X = pd.DataFrame([[0, 0], [0, 2], [9, 0], [9, 2]], columns=["a", "b"])
+    stepper = ml.widgets.dbscan_stepper({"one": X, "two": X + 1}, 1, 3)
+    move(stepper, "Paint", [3, 1], [6, 1])
+    move(stepper, "Erase", [0, 2], [3, 1])
+    scene = move(stepper, "Erase", [9, 0])
+    assert scene.panels[0].marks[1].xy.tolist() == [[0, 0], [9, 2], [6, 1]]
+    assert stepper.shown["state"]["byHand"] == {"data": [[6, 1]], "erased": [1, 2]}
+    stepper.controls["data"].value = "two"
+    assert stepper.shown["state"]["byHand"] == {}
 
 
 def test_a_dragged_start_is_no_preset_outlives_method_and_is_what_is_saved(tmp_path):

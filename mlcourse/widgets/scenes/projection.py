@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...core import Matrix, Vector
+from ...core import Codes, Matrix, Vector
 from ...core.eigen import leading_eigenpairs
 from ...core.pca import covariance
 from ...messages import InputError
@@ -16,7 +16,7 @@ from ..wording import number
 from .turning import angle_axis, angle_of, degrees, denoised, pointed, stops, unit
 from .view import View, with_row
 
-MOST_DROPPED = 36  # the rows that are joined to the line
+MOST_DROPPED = 20  # the rows that are joined to the line
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,9 @@ def scene(
     measured, and once standardised.
     """
     if isinstance(table, View):
-        view, off_plane = (_standardised(table) if scale else table).painted(by_hand), 0.0
+        view, off_plane = _standardised(table) if scale else table, 0.0
+        if "data" in by_hand:
+            view = replace(view, X=with_row(view.X, _dark(view), by_hand["data"]), bounds=view.xy)
         S = covariance(view.X)
     else:
         view, off_plane = available(table[scale])
@@ -78,6 +80,11 @@ def scene(
         still=still,
         opening=int(abs(angles - by).argmin()) if by.size else still if by_hand else None,
     )
+
+
+def _dark(view: View) -> Codes:
+    """Return which of the points are joined to the line, and can be dragged."""
+    return np.unique(np.linspace(0, len(view.xy) - 1, MOST_DROPPED).astype(int))
 
 
 def _standardised(view: View) -> View:
@@ -121,8 +128,7 @@ def _cloud(
     *,
     movable: bool,
 ) -> Panel:
-    rows = np.unique(np.linspace(0, len(view.xy) - 1, MOST_DROPPED).astype(int))
-    chosen, mean = view.xy[rows], view.X.mean(axis=0)
+    chosen, mean = view.xy[_dark(view)], view.X.mean(axis=0)
     directions = unit([step.angle for step in steps])
     feet = [mean + np.outer((chosen - mean) @ u, u) for u in directions]
     x, y = held or equal_axes(np.vstack([view.xy, *feet]), view.labels, aspect=1)
@@ -146,7 +152,7 @@ def _cloud(
         return {"angle": pointed(move.xy - mean, [*best, *(a + 180 for a in best)]) % 180}
 
     def drag(move: Move) -> ByHand:
-        return {"data": with_row(view.X, rows[move.item], move.xy), "angle": None}
+        return {"data": with_row(chosen, move.item, move.xy), "angle": None}
 
     arm = 0.92 * min(x.high - mean[0], mean[0] - x.low, y.high - mean[1])
     handles = [Handle("The line", Frames(mean + arm * directions), turn)]

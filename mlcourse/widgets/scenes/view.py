@@ -23,8 +23,8 @@ def drawn_rows(n: int) -> tuple[Codes, str]:
     return rows, f"A fixed sample of {MOST_DRAWN:,} rows is drawn; the fit uses all {n:,}."
 
 
-def with_row(points: Matrix, i: int, row: Any) -> Matrix:
-    """Return a copy of some points in which one has moved."""
+def with_row(points: Matrix, i: int | Codes, row: Any) -> Matrix:
+    """Return a copy of some points in which one, or several, have moved."""
     moved = points.astype(float)
     moved[i] = row
     return moved
@@ -49,6 +49,8 @@ class View:
         Two directions in the table's columns, if it has more than two.
     bounds
         The points that the axes must hold, if they are not the table's own.
+    erased
+        Which of those points the reader has erased. Painted points follow the rest in X.
     """
 
     X: Matrix
@@ -58,6 +60,7 @@ class View:
     basis: Matrix | None = None
     note: str = ""
     bounds: Matrix | None = None
+    erased: Sequence[int] = ()
 
     @cached_property
     def rows(self) -> Codes:
@@ -117,19 +120,27 @@ class View:
         return point + self.plane[1] @ (xy - self.place(point))
 
     def painted(self, by_hand: ByHand) -> "View":
-        """Return the view of the reader's own points, if there are any, on the same axes."""
+        """Return the view less the rows `erased`, and with the points painted as `data`.
+
+        Only those changes are kept, because a link must carry them.
+        """
         if "data" not in by_hand:
             return self
-        return replace(self, X=by_hand["data"].reshape(-1, 2), names=None, bounds=self.xy)
+        erased = [int(row) for row in by_hand.get("erased", ())]
+        X = np.vstack([np.delete(self.X, erased, axis=0), by_hand["data"].reshape(-1, 2)])
+        return replace(self, X=X, names=None, bounds=self.xy, erased=erased)
 
     def brushes(self, **also: Any) -> list[Tool]:
         """Return tools that paint and erase points. `also` gives what else they set."""
+        own = np.delete(range(len(self.X if self.bounds is None else self.bounds)), [*self.erased])
 
         def paint(move: Move) -> ByHand:
-            return {"data": np.vstack([self.X, move.path])[:MOST_DRAWN], **also}
+            return {"data": np.vstack([self.X, move.path])[len(own) : MOST_DRAWN], **also}
 
         def erase(move: Move) -> ByHand:
-            return {"data": self.X[touched(self.X, move, *self.axes, 0.8) > 1], **also}
+            own_hit, hit = np.split(touched(self.X, move, *self.axes, 0.8) <= 1, [len(own)])
+            erased = [*self.erased, *own[own_hit]] or None
+            return {"data": self.X[len(own) :][~hit], "erased": erased, **also}
 
         if not self.whole:
             return []
