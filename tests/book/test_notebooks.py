@@ -1,5 +1,6 @@
 """What nbval cannot see in the stored notebooks."""
 
+import ast
 import re
 
 import nbformat
@@ -62,3 +63,20 @@ def test_exercises_and_problems_count_up_from_one(path):
     for kind in ("Exercise", "Problem"):
         numbers = re.findall(rf"(?m)^### {kind} (\d+)", prose(path))
         assert numbers == [str(n + 1) for n in range(len(numbers))]
+
+
+def names(cell, context):
+    nodes = ast.walk(ast.parse(cell.source))
+    return {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
+
+
+@each([path for path in NOTEBOOKS if path.parent != RELEASED])
+def test_no_cell_in_sight_needs_a_variable_from_folded_drawing_code(path):
+    folded = set()
+    for cell in cells(path, "code"):
+        if "hide-input" not in cell.metadata.get("tags", []):
+            folded -= names(cell, ast.Store) | set(re.findall(r"\bdef (\w+)", cell.source))
+            parameters = {n.arg for n in ast.walk(ast.parse(cell.source)) if isinstance(n, ast.arg)}
+            assert not folded & (names(cell, ast.Load) - parameters), cell.source
+        elif cell.source.startswith("# Draw"):
+            folded |= names(cell, ast.Store)
