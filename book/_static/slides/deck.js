@@ -11,13 +11,13 @@ function startScrolling() {
   fit();
 }
 
-// A derivation is as large as its slide allows.
-function fitDerivations() {
-  for (const derivation of document.querySelectorAll(".derivation")) {
-    const column = derivation.closest(".column");
-    for (let size = 56; size >= 36; size -= 4) {
-      derivation.style.fontSize = `${size}px`;
-      const wide = derivation.scrollWidth > column.clientWidth || wrapsBadly(derivation);
+// A derivation or a table is as large as its slide allows, down to a size that can still be read.
+function enlarge(selector, largest, smallest) {
+  for (const block of document.querySelectorAll(selector)) {
+    const column = block.closest(".column");
+    for (let size = largest; size >= smallest; size -= 4) {
+      block.style.fontSize = `${size}px`;
+      const wide = block.scrollWidth > column.clientWidth || wrapsBadly(block);
       if (!wide && column.scrollHeight <= column.clientHeight) break;
     }
   }
@@ -69,6 +69,7 @@ async function startReveal() {
 addEventListener("DOMContentLoaded", async () => {
   await (window.Reveal ? startReveal() : startScrolling());
   await MathJax.startup.promise;
-  fitDerivations();
+  enlarge(".derivation", 56, 36);
+  enlarge(".column:not(:has(figure, .mlcourse-stage)) table", 48, 32);
   typesetNotes();
 });
