@@ -1,5 +1,7 @@
 """Handles, tools and free controls in Chromium, with this process as the page's Python."""
 
+import re
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -104,6 +106,16 @@ def test_stored_runs_play_while_python_loads_and_its_late_answer_is_ignored(brow
         assert caption(page).startswith("Start with 9")
 
 
+def test_a_phone_shows_the_wait_for_python_beside_whichever_panel_is_dragged(browser, pages):
+    with opened(browser, pages["logistic"], **PHONE) as page:
+        page.evaluate("void (mlcoursePython.warm = (status) => status.append('Loading'))")
+        last = page.locator(".mlcourse-handle").last
+        last.evaluate("knob => document.body.style.paddingBottom = '100vh'")
+        drag(page, last, (10, 0), "touch")
+        expect(page.get_by_text("Loading")).to_be_in_viewport(ratio=0.9)
+        expect(page.locator(".mls-heading")).not_to_be_in_viewport()
+
+
 def test_when_python_is_lost_the_controls_go_back_to_the_run_on_show(browser, pages):
     with opened(browser, pages["kmeans"]) as page:
         page.evaluate("void (mlcoursePython.ask = async () => { throw new Error('Stopped.') })")
@@ -113,7 +125,7 @@ def test_when_python_is_lost_the_controls_go_back_to_the_run_on_show(browser, pa
 
 
 def test_without_python_only_stored_runs_are_offered_and_a_line_says_why(browser, pages):
-    with opened(browser, pages["kmeans"] + "#stepper=1&k=9&hand={}", python=False) as page:
+    with opened(browser, pages["kmeans"] + "#stepper=1&k=9&hand.start=;0,0", python=False) as page:
         options = page.get_by_label("k", exact=True).locator("option").all_text_contents()
         assert options == ["3", "4", "5"] and caption(page).startswith("Start with 4")
         assert not page.locator(".mlcourse-handle").count()
@@ -127,13 +139,32 @@ def test_a_link_opens_the_dragged_run_at_its_frame_and_fills_no_history(browser,
         page.get_by_label("Method", exact=True).select_option(label="damped Newton")
         settled(page)
         page.get_by_label("Step", exact=True).fill("2")
-        page.wait_for_url("**#*step=2&*")
+        page.wait_for_url("**#*&step=2")
         assert page.evaluate("history.length") == length
         link, shown = page.url, caption(page)
     with opened(browser, link) as page:
         settled(page)
         assert caption(page) == shown
         assert (chosen(page, "Start"), chosen(page, "Method")) == ("by hand", "damped Newton")
+
+
+def test_a_link_to_painted_points_is_short_plain_and_opens_the_same_run(browser, pages):
+    with opened(browser, pages["kmeans"]) as page:
+        x, y = centre(page.locator(".mls-surface").first)
+        for tool, start, by in [
+            ("Paint", (x - 150, y), (300, 0)),
+            ("Erase", (x + 90, y), (0, 120)),
+        ]:
+            press(page, tool)
+            stroke(page, start, by)
+        press(page, "Back")
+        step = page.get_by_label("Step", exact=True).input_value()
+        page.wait_for_url(f"**#*erased=*&step={step}")
+        link, shown = page.url, (caption(page), picture(page))
+    assert re.fullmatch(r"[\w=&.,;-]{300,1200}", link.partition("#")[2])
+    with opened(browser, link) as page:
+        settled(page)
+        assert (caption(page), picture(page)) == shown
 
 
 def test_a_link_goes_to_its_stepper_but_back_goes_to_where_the_reader_was(browser, tmp_path):
@@ -155,12 +186,12 @@ def test_a_link_goes_to_its_stepper_but_back_goes_to_where_the_reader_was(browse
 
 @pytest.mark.parametrize(
     "fragment",
-    ["f=__import__('os').getcwd()", 'hand={"start":[[1,2],[3]]}', 'hand={"start":"x"}&step=x'],
+    ["f=__import__('os').getcwd()", "hand.start=;1,2;3", "hand.start=x&step=x"],
 )
 def test_a_bad_link_gets_a_sentence_and_reset_mends_it(browser, pages, fragment):
     with opened(browser, pages["newton"]) as page:
         page.goto(f"{pages['newton']}#stepper=1&{fragment}")
-        assert "cannot be" in page.get_by_role("alert").text_content()
+        assert re.search("cannot be|must be", page.get_by_role("alert").text_content())
         press(page, "Reset")
         assert caption(page).startswith("At x₀ = 47") and page.locator(".mls-caption").is_visible()
 

@@ -10,6 +10,8 @@ import pytest
 
 import mlcourse as ml
 from scripts.contents import ROOT, pages
+from tests.browser import PHONE
+from tests.browser import visit as watched
 from tests.widgets.hands import caption, opened, picture, press, write_page
 
 PAGES = [
@@ -194,9 +196,19 @@ def test_a_run_that_is_refused_shows_why(visit, tmp_path):
     assert "distinct rows" in page.get_by_role("alert").text_content()
 
 
+@pytest.fixture(scope="module")
+def phone(browser):
+    """One tab for all pages, since a new one must compile MathJax again."""
+    options = {"viewport": PHONE, "has_touch": True, "reduced_motion": "reduce"}
+    with watched(browser, "about:blank", **options) as tab:
+        yield tab
+
+
 @pytest.mark.parametrize("name", PAGES)
-def test_every_stepper_on_the_site_answers_to_touch_keys_and_controls(visit, site, name):
-    page = visit(site / name, viewport={"width": 360, "height": 740}, has_touch=True)
+def test_every_stepper_on_the_site_answers_to_touch_keys_and_controls(phone, site, name):
+    page, faults = phone
+    faults.clear()
+    page.goto((site / name).as_uri())
     cells = nbformat.read((ROOT / name).with_suffix(".ipynb"), as_version=4).cells
     shown = [cell for cell in cells if "<Stepper" in str(cell.get("outputs"))]
     roots = page.locator(".mlcourse-stepper").all()
@@ -211,7 +223,11 @@ def test_every_stepper_on_the_site_answers_to_touch_keys_and_controls(visit, sit
         assert caption(root) == start[1] and name in page.url
         assert root.evaluate(UNCHANGED_BY) == []
         root.evaluate("root => root.scrollIntoView({block: 'end', behavior: 'instant'})")
-        assert root.locator(".mls-bar").bounding_box()["y"] >= 0
+        header = page.locator(".bd-header-article").bounding_box()
+        assert root.locator(".mls-bar").bounding_box()["y"] >= header["height"]
+        main = root.locator(".mls-panel:first-child:not(.mls-minor) .mls-plot").all()
+        assert all(plot.bounding_box()["height"] > 200 for plot in main), "the picture is squat"
+    assert faults == []
 
 
 # Tries each option of each control at three frames, and lists the controls that change nothing.

@@ -2,13 +2,23 @@
 
 const QUIET_MS = 400; // browsers refuse to rewrite the address many times a second
 
+const ARRAY_PREFIX = "hand.";
+
+// A list is written "1,2", and a table ";1,2;3,4": short, and whole after a chat program has linked it.
+const writeArray = (values) => (Array.isArray(values[0]) ? ["", ...values].join(";") : `${values}`);
+
+function readArray(text) {
+  const [list, ...rows] = text.split(";").map((row) => (row ? row.split(",").map(Number) : []));
+  return rows.length ? rows : list;
+}
+
 // Only what differs from the stepper as the page shows it is written.
 export function describeView(data, { state: { chosen, byHand }, step, predict }) {
   const text = new URLSearchParams(Object.entries(chosen).filter(([name, option]) => option !== data.state.chosen[name]));
+  for (const name in byHand) text.set(ARRAY_PREFIX + name, writeArray(byHand[name]));
   if (step !== data.step) text.set("step", step);
   if (predict) text.set("predict", 1);
-  if (Object.keys(byHand).length) text.set("hand", JSON.stringify(byHand));
-  return `${text}`;
+  return `${text}`.replace(/%2C|%3B/g, decodeURIComponent);
 }
 
 // Anyone can write a link, so whatever the stepper does not offer is ignored.
@@ -18,12 +28,8 @@ export function parseView(data, written) {
   for (const { name, kind, options } of data.controls) {
     if (kind === "text" ? text.has(name) : options.includes(text.get(name))) chosen[name] = text.get(name);
   }
-  let byHand;
-  try {
-    byHand = { ...JSON.parse(text.get("hand")) };
-  } catch {
-    byHand = {};
-  }
+  const arrays = [...text].filter(([name]) => name.startsWith(ARRAY_PREFIX));
+  const byHand = Object.fromEntries(arrays.map(([name, values]) => [name.slice(ARRAY_PREFIX.length), readArray(values)]));
   const step = text.has("step") ? Math.floor(text.get("step")) || 0 : data.step;
   return { state: { chosen, byHand }, step, predict: text.has("predict") };
 }
@@ -46,7 +52,10 @@ export function linkToAddress(roots) {
     following = true;
     root.stepper.open(location.hash.slice(1));
     following = false;
-    if (scroll) root.scrollIntoView({ behavior: "instant" });
+    if (scroll) {
+      root.scrollIntoView({ behavior: "instant" });
+      root.focus({ preventScroll: true, focusVisible: false });
+    }
     visit(location.href);
   }
 

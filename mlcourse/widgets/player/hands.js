@@ -13,6 +13,12 @@ const STROKE = 0.015; // of the panel, between the dabs of a brush
 const inside = (at) => at.map((share) => Math.max(0, Math.min(share, 1)));
 const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
+// A place on an axis, with no more digits than a pointer can mean, since a link must carry them.
+function onAxis(share, [low, high]) {
+  const digit = 10 ** (Math.floor(Math.log10(Math.abs(high - low))) - 3);
+  return Number((Math.round((low + share * (high - low)) / digit) * digit).toPrecision(15));
+}
+
 // `hand` has tool(), the name of the tool in use; wake(); move(move); and busy().
 export function handLayer(surface, hand) {
   const knobs = [];
@@ -33,7 +39,7 @@ export function handLayer(surface, hand) {
 
   function send(moving, at = [gesture.knob.at]) {
     const { knob, id, window } = gesture;
-    const path = at.map((shares) => shares.map((share, i) => window[i][0] + share * (window[i][1] - window[i][0])));
+    const path = at.map((shares) => shares.map((share, i) => onAxis(share, window[i])));
     gesture.last = knob.at;
     hand.move({ name: knob.name, item: knob.item, path, window, moving }, id, Boolean(tool));
   }

@@ -53,12 +53,11 @@ export function player(root, data, python = {}) {
     remark.textContent = run.remark;
     advice = live ? run.hint : (byHand && python.missing) || "";
     note.textContent = run.note;
-    bar.hidden = run.captions.length === 1 && !byHand && !data.controls.length;
     predictButton.hidden = !run.questions.length;
     tools.offer(live ? panels.flatMap((panel) => panel.tools ?? []) : []);
     advise();
     frames.load(run, pool, to(run), glide);
-    frames.nodes.bar.hidden = !frames.last() && !byHand && !data.controls.length; // nothing to step or reset
+    bar.hidden = !frames.last() && !byHand && !data.controls.length; // nothing to step or reset
     if (!previewing) find.hidden = !names().length;
   }
 
@@ -125,7 +124,7 @@ export function player(root, data, python = {}) {
   root.replaceChildren(heading, top, choices, box("alerts", status, error), stage, hint, note, readout);
   if (root.closest(".mlcourse-stage")) {
     root.classList.add("mls-fill");
-    bar.append(controls.boxes); // a slide has no height to spare
+    bar.append(controls.boxes, choices); // a slide has no height to spare
   }
   const attributes = { tabindex: 0, role: "group", "aria-label": data.title, "data-lm-suppress-shortcuts": true };
   for (const name in attributes) root.setAttribute(name, attributes[name]); // the last is for JupyterLab
