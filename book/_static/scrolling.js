@@ -3,7 +3,7 @@
 addEventListener("load", async () => {
   const article = document.querySelector(".bd-article");
   if (!article) return; // the search page
-  const boxes = "pre, .math, .output.text_html, .pst-scrollable-table-container";
+  const boxes = "pre, div.math, .unbroken, .output.text_html, .pst-scrollable-table-container";
 
   function markEdges(box) {
     box.classList.toggle("more-left", box.scrollLeft > 2);
@@ -11,10 +11,11 @@ addEventListener("load", async () => {
   }
 
   function markWideBoxes() {
-    for (const formula of article.querySelectorAll("span.math")) {
+    const contents = document.createRange();
+    for (const formula of article.querySelectorAll(".unbroken")) {
       const room = formula.closest("p, li, summary, div").clientWidth;
-      const width = formula.querySelector("mjx-math")?.offsetWidth;
-      formula.classList.toggle("too-wide", room > 0 && width > room + 1);
+      contents.selectNodeContents(formula);
+      formula.classList.toggle("too-wide", room > 0 && contents.getBoundingClientRect().width > room + 1);
     }
     for (const box of article.querySelectorAll(boxes)) {
       if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;

@@ -80,6 +80,32 @@ def test_a_box_shows_on_which_side_there_is_more(phone):
     expect(phone.locator("pre", has_text="print(1 + 1)")).to_have_css("box-shadow", "none")
 
 
+def test_punctuation_stays_on_the_line_of_its_formula(phone):
+    sentence = phone.locator("p", has_text="Find")
+    sentence.evaluate("p => p.style.cssText = 'width: 1px; overflow-wrap: normal'")
+    lines = "p => Math.round(p.offsetHeight / parseFloat(getComputedStyle(p).lineHeight))"
+    assert sentence.evaluate(lines) == 2  # "Find", and "x²."
+
+
+def test_the_front_page_shows_its_points_on_a_phone_without_scrolling(browser, site):
+    screen = {"viewport": {"width": 390, "height": 720}, "has_touch": True}
+    with hosted(site) as host, visit(browser, f"{host.address}{pages()[0]}.html", **screen) as tab:
+        expect(tab[0].locator(".mls-surface").first).to_be_in_viewport(ratio=0.9)
+
+
+def test_the_second_tab_press_offers_the_first_stepper(browser, url):
+    with visit(browser, f"{url}book/task.html") as (page, faults):
+        for key in ("Tab", "Tab"):
+            page.keyboard.press(key)
+        expect(page.locator(":focus")).to_have_text("Skip to stepper 1: Newton's method")
+        expect(page.locator(":focus")).to_be_in_viewport(ratio=1)
+        for key in ("Enter", "ArrowRight"):
+            page.keyboard.press(key)
+        expect(page.locator(".mlcourse-stepper")).to_have_attribute("data-step", "1")
+        expect(page.locator(".mls-caption")).to_be_in_viewport()
+    assert faults == []
+
+
 def test_a_solution_folds_with_its_code_and_output_and_opens_by_keyboard(browser, url):
     with visit(browser, f"{url}book/task.html") as (page, faults):
         hidden = [page.get_by_text(text, exact=True) for text in ("Multiply.", "42.0")]
