@@ -10,11 +10,12 @@ from pathlib import Path
 from mlgrader.errors import ClassroomError
 from mlgrader.feedback import Section, feedback_notebook, feedback_page, sections
 from mlgrader.marks import is_graded, read_marks
-from mlgrader.matching import is_named, match_rows
 from mlgrader.paper import read_paper
 from mlgrader.records import Folder, Record, write
 from mlgrader.senders import Sender, is_group_name, named_entries
-from mlgrader.sheets import Row, Sheet, SheetFile, read_number, read_sheet
+from mlgrader.sheets import read_sheet
+from mlgrader.sheets.matching import is_named, match_rows
+from mlgrader.sheets.table import Row, Sheet, SheetFile, read_number
 
 # The lists that are printed, in this order.
 AWAITING = "No mark, still awaiting written marks"
@@ -23,7 +24,7 @@ UNMATCHED = "No mark, no row of the sheet has their ID or group"
 TWICE = "No mark, more than one submission has their ID or group"
 EXCUSED = "No mark, excused or not assigned in the sheet"
 ABSENT = "No mark, a row with no submission"
-GROUPS = "Check, the file has another name. If it is a group's, give its other members this mark"
+GROUPS = "Check, the file has another name. If it is a group's, its other members need this mark"
 REPLACED = "Check, the sheet had another mark"
 TIMED_OUT = "Check, marked with a test that ran out of time"
 DRAFT = "Check, a draft that was never submitted"
@@ -35,17 +36,18 @@ def return_marks(
     folder: Folder, path: Path, column: str | None, *, scheme: bool, scale: bool
 ) -> Iterator[str]:
     """Write ``return/grades.csv`` and ``return/feedback.zip``, and list who is not in them."""
-    file, points = SheetFile(path), sum(folder.points.values())
-    sheet = read_sheet(file.table, column, folder.assignment, points)
-    most = sheet.most or points
-    if most != points and not scale:
-        raise ClassroomError(
-            f"{sheet.header[sheet.column]!r} is out of {most:g} in the sheet, but the marks are "
-            f"out of {points:g}. Change its maximum and download the sheet again, or pass --scale."
-        )
     paths = {record.key: record.file for record in folder.records()}
     entries = named_entries(paths.values())
     senders = {key: entries[path][1] for key, path in paths.items() if path in entries}
+    file, points = SheetFile(path), sum(folder.points.values())
+    ids = {sender.lms_id for sender in senders.values()}
+    sheet = read_sheet(file.table, column, folder.assignment, points, ids)
+    title, most = sheet.header[sheet.column].strip(), sheet.most or points
+    if most != points and not scale:
+        raise ClassroomError(
+            f"{title!r} is out of {most:g} in the sheet, but the marks are out of {points:g}. "
+            "Change its maximum and download the sheet again, or pass --scale."
+        )
     if not any(sender.system == sheet.system for sender in senders.values()):
         raise ClassroomError(
             f"the sheet is {sheet.system.title()}'s, but no file in {folder.path} was named by it, "
@@ -67,10 +69,9 @@ def return_marks(
                 lists[reason].append(record.student + members)
             else:
                 score = file.write_number(sum(r.score or 0 for r in results) * most / points)
-                for row in rows:
-                    for heading, line in _fill(row, score, record, senders[record.key], sheet):
-                        lists[heading].append(line)
-                filled += len(rows)
+                for heading, line in _fill(rows, score, record, senders[record.key], sheet):
+                    lists[heading].append(line)
+                filled += sum(not _is_excused(row, sheet) for row in rows)
             # An anonymous upload matches no row, but Canvas knows whose its feedback is.
             is_anonymous = reason == UNMATCHED and record.key in anonymous
             if not reason or is_anonymous:
@@ -81,7 +82,6 @@ def return_marks(
     out = folder.path / "return"
     write(out / "grades.csv", file.to_bytes())
     write(out / "feedback.zip", upload.getvalue())
-    title = sheet.header[sheet.column]
     yield f"Wrote {out / 'grades.csv'}: marks in {title!r} for {filled} of {len(sheet.rows)} rows."
     yield f"Wrote {out / 'feedback.zip'}, with {files} to upload."
     for heading in filter(lists.get, LISTS):
@@ -99,26 +99,31 @@ def _why_left_out(
         return UNMATCHED
     if any(claims[row] > 1 for row in rows):
         return TWICE
-    return EXCUSED if any(row.cells[sheet.column].strip() in NOT_TO_MARK for row in rows) else ""
+    return EXCUSED if all(_is_excused(row, sheet) for row in rows) else ""
+
+
+def _is_excused(row: Row, sheet: Sheet) -> bool:
+    return row.cells[sheet.column].strip() in NOT_TO_MARK
 
 
 def _fill(
-    row: Row, new: str, record: Record, sender: Sender, sheet: Sheet
-) -> list[tuple[str, str]]:
-    """Put a mark in a row, and return what the instructor should check."""
-    old = row.cells[sheet.column].strip()
-    row.cells[sheet.column] = new
-    doubts = []
-    if old and read_number(old) != read_number(new):
-        doubts.append((REPLACED, f"{row}: {old} is now {new}"))
-    is_member = sheet.system == "moodle" and sender.lms_id != row.lms_id
-    if not is_member and (is_group_name(sender.name) or not is_named(sender, row)):
-        doubts.append((GROUPS, f"{record.student}: {new} went to {row}"))
-    if record.timed_out:
-        doubts.append((TIMED_OUT, f"{row}: {new}"))
-    if any(cell.startswith("Draft (not submitted)") for cell in row.cells):
-        doubts.append((DRAFT, f"{row}: {new}"))
-    return doubts
+    rows: list[Row], new: str, record: Record, sender: Sender, sheet: Sheet
+) -> Iterator[tuple[str, str]]:
+    """Put a submission's mark in its rows, and yield what the instructor should check."""
+    is_by_id_alone = [row.lms_id for row in rows] == [sender.lms_id]
+    for row in rows:
+        if _is_excused(row, sheet):
+            yield EXCUSED, f"{record.student}: {row}"
+            continue
+        old, row.cells[sheet.column] = row.cells[sheet.column].strip(), new
+        if old and read_number(old) != read_number(new):
+            yield REPLACED, f"{row}: {old} is now {new}"
+        if is_by_id_alone and (is_group_name(sender.name) or not is_named(sender, row)):
+            yield GROUPS, f"{record.student}: {new} went to {row}"
+        if record.timed_out:
+            yield TIMED_OUT, f"{row}: {new}"
+        if any(cell.startswith("Draft (not submitted)") for cell in row.cells):
+            yield DRAFT, f"{row}: {new}"
 
 
 def _feedback(

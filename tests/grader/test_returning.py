@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import random
 import subprocess
 import sys
 import zipfile
@@ -177,6 +178,67 @@ def test_a_moodle_sheet_is_filled_in_its_own_language(hand_back, tmp_path):
     assert list(feedback) == ["Ann Neu_11_assignsubmission_file/hw1-feedback.html"]
 
 
+LANGUAGES = [
+    "ID|Vollständiger Name|ID-Nummer|Status|Kohorte|Bewertung|Bestwertung|"
+    "Zuletzt geändert (Bewertung)|Feedback als Kommentar|Teilnehmer/in",
+    "Identifiant|Nom complet|Numéro|Statut|Équipe|Note|Note maximale|"
+    "Dernière modification (note)|Feedback par commentaires|Participant ",
+    "識別子|氏名|IDナンバー|ステータス|グループ|評点|最大評点|最終更新日時 (評定)|コメント|参加者",
+]
+
+
+@pytest.mark.parametrize("language", LANGUAGES, ids=["de", "fr", "ja"])
+@pytest.mark.parametrize(
+    ("sender", "marked"), [("Student 1_12", [12]), ("Owls_11", [12, 13]), ("Student 1_99", [])]
+)
+def test_moved_columns_of_a_moodle_sheet_are_found_in_any_language(
+    hand_back, language, sender, marked
+):
+    *titles, label = language.split("|")
+
+    def sheet(marked):
+        rows = [
+            f"{label}{n},Student {n - 11},S{25 - n},Abgegeben,{group},{'11' * (n in marked)},14,-,"
+            for n, group in {11: "Larks", 12: "Owls", 13: "Owls", 14: "Larks"}.items()
+        ]
+        return "\n".join([",".join(titles), *rows])
+
+    files = {f"{sender}_assignsubmission_file/hw1.ipynb": 2}
+    shuffled = [random.Random(seed).sample(range(9), 9) for seed in range(8)]
+    for order in [range(9), (0, 1, 2, 3, 4, 8, 6, 7, 5), *shuffled]:
+        filled, feedback, _ = hand_back(files, reordered(sheet([]), order))
+        assert filled.decode() == reordered(sheet(marked), order)
+        assert [int(name.split("_")[1]) for name in feedback] == marked
+
+
+def test_a_moodle_sheet_with_no_sign_of_its_marks_needs_their_column(hand_back):
+    files = {"Ann Lee_11_assignsubmission_file/hw1.ipynb": 2}
+    sheet = "ID,Name,Kommentar,Bestwertung,Bewertung\nTeilnehmer/in11,Ann Lee,,14,{}\n"
+    with pytest.raises(SystemExit, match=r"do not show which.*'Bewertung'"):
+        hand_back(files, sheet.format(""))
+    assert hand_back(files, sheet.format(""), "--column=Bewertung")[0].decode() == sheet.format(11)
+
+
+def test_a_scale_is_refused_in_any_language(hand_back):
+    sheet = 'ID,Nom,Note,Barème,Modification (note)\nParticipant 11,A,,"Non\nOui",-\n'
+    with pytest.raises(SystemExit, match="on a scale"):
+        hand_back({"A_11_assignsubmission_file/hw1.ipynb": 2}, sheet)
+
+
+@pytest.mark.parametrize("titles", ["Section,Notes", "Notes,Section"])
+def test_a_canvas_group_reaches_the_members_that_the_sheet_shows(hand_back, tmp_path, titles):
+    members = [("Team 4", ""), ("Team 4", ""), ("Team 4", "EX"), ("Team 4", ""), ("Team 5", "")]
+    members += [("", ""), ("", "")]
+    rows = [f"S{n},{n},A,{group},{old}" for n, (group, old) in enumerate(members, start=101)]
+    files = {"team4_102_9001_a.ipynb": 2, "s104_104_9002_a.ipynb": 1, "team5_106_9003_a.ipynb": 1}
+    _, feedback, printed = hand_back(files, "\n".join([f"Student,ID,{titles},hw1 (8)", *rows]))
+    marks = [row[4] for row in read_csv(tmp_path / "return/grades.csv")[1:]]
+    assert marks == ["11", "11", "EX", "10", "", "10", ""]
+    assert set(feedback) == set(files) and "for 4 of 7 rows" in printed
+    assert "(103)" in listed(printed, "excused") and "(105)" in listed(printed, "no submission")
+    assert "team5" in listed(printed, "group's") and "team4" not in listed(printed, "group's")
+
+
 def test_a_moodle_draft_is_pointed_out(hand_back):
     sheet = "Identifier,Name,Status,Grade\nParticipant 11,A,Draft (not submitted),\n"
     printed = hand_back({"A_11_assignsubmission_file/hw1.ipynb": 1}, sheet)[2]
@@ -234,6 +296,7 @@ def test_earned_lines_of_the_scheme_are_shown_only_on_request(hand_back):
     [
         (b"", "not a sheet"),
         (b"student,score,max\nann,3,4\n", "not a sheet"),
+        (b"Name,ID number,Login,Class,hw1\nA,S1,a1,Set 1,\nB,S2,b2,Set 1,\n", "not a sheet"),
         (CANVAS.encode("utf-16"), "not a CSV"),
         (CANVAS.replace('"', "").encode(), "more cells"),
         (("Term 1,,\n" + "ID,Name,Grade\n" + "Participant 1,A,\n" * 2).encode(), "first row"),
