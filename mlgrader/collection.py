@@ -86,7 +86,7 @@ def _choose(sent: list[tuple[Sender, File]], assignment: Assignment) -> Submissi
         except Unreadable as error:
             notes.append(f"{file.parts[-1]} {error}")
         else:
-            usable.append((bool(work.answers or work.added), sender, file, content))
+            usable.append((work.touched, sender, file, content))
     if usable:
         _, sender, chosen, notebook = max(usable, key=lambda found: found[0])
     else:

@@ -104,31 +104,28 @@ class _Driver:
         return replace(closed, outcome=outcome)
 
     def _candidates(self, test: str, run: Run) -> dict[bool, Reply]:
-        """What a test shows of the answer that was last checked (False), and of the last (True)."""
+        """What a test shows of the final answer (True), and of the last one checked (False)."""
         candidates, limits = {}, self.limits
         if (checked := self._ask(("recall", test), test=test)).count:
             if cells := [reply for step, reply in run.cells.items() if step.test == test]:
                 checked = replace(cells[-1], cells=checked.cells)
             candidates[False] = checked
             limits = limits.hasty if checked.outcome == TIMED_OUT else limits
-        last = self._ask(("rehearse", test), limits, test=test)
-        # An answer that needs the notebook's threads would only wait in a copy.
-        return {True: last} | candidates if last.threaded else candidates | {True: last}
+        return {True: self._ask(("rehearse", test), limits, test=test)} | candidates
 
     def _judge(self, test: str, code: str, candidates: dict[bool, Reply]) -> Verdict:
-        """The verdict on the first candidate that passes, or else on the first."""
-        verdicts, limits = [], self.limits
+        """The verdict on the first candidate that passes, or else on the last."""
+        limits = self.limits
         for at_end, shown in candidates.items():
             hidden = shown
             if shown.outcome == PASSED:
                 key = "judge", test, at_end
                 hidden = self._ask(key, limits, test=test, code=code, at_end=at_end)
-            limits = limits.hasty if hidden.outcome == TIMED_OUT else limits
-            steps = [step for number, step in enumerate(self.plan.steps) if number in shown.cells]
-            verdicts.append(Verdict(hidden.outcome, steps, shown.output, hidden.output["text"]))
             if hidden.outcome == PASSED:
-                return verdicts[-1]
-        return verdicts[0]
+                break
+            limits = limits.hasty if hidden.outcome == TIMED_OUT else limits
+        steps = [step for number, step in enumerate(self.plan.steps) if number in shown.cells]
+        return Verdict(hidden.outcome, steps, shown.output, hidden.output["text"])
 
     def _ask(self, key: tuple, limits: Limits | None = None, **arguments: Any) -> Reply:
         """Make the request that `key` begins with, unless it has already wrecked a runner."""

@@ -6,6 +6,7 @@ import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import astuple, replace
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -17,6 +18,7 @@ from mlgrader.assignment import Assignment
 from mlgrader.collection import collect
 from mlgrader.errors import ClassroomError, Unreadable
 from mlgrader.paper import save_paper
+from mlgrader.photographs import shrink, unseen_files
 from mlgrader.receiving import await_other_files, receive
 from mlgrader.records import Folder, Record, folder_for, locked
 from mlgrader.report import write_report
@@ -77,6 +79,7 @@ def _grade_changed(assignment: Assignment, folder: Folder, sandbox: Sandbox) -> 
             jobs = as_completed([pool.submit(grade_one, key) for key in pending])
             for job in tqdm(jobs, "Grading", len(pending), unit=" students", disable=not pending):
                 job.result()
+            list(pool.map(partial(shrink, sandbox=sandbox), unseen_files(folder)))
         finally:
             stop.set()
             pool.shutdown(cancel_futures=True)

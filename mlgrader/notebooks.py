@@ -11,11 +11,13 @@ MAX_CELLS = 2000
 MAX_SOURCE = 500_000
 MAX_TEXT = 20_000
 MAX_FIGURES = 20
-PASTED = re.compile(r"data:image/(?:png|jpeg);base64,([A-Za-z0-9+/=]+)")  # as Colab stores one
+# The pictures that every browser shows and that can hold no script, by how their base64 begins.
+PICTURES = {"png": "iVBOR", "jpeg": "/9j/", "webp": "UklGR", "gif": "R0lGOD", "bmp": "Qk"}
+PASTED = re.compile(rf"data:image/(?:{'|'.join(PICTURES)});base64,([A-Za-z0-9+/=]+)")  # by Colab
 
 
 class Output(TypedDict):
-    """Plain text, and PNG or JPEG pictures in base64: nothing that a browser would run."""
+    """Plain text, and pictures in base64: nothing that a browser would run."""
 
     text: str
     figures: list[str]
@@ -63,7 +65,7 @@ def _cell(cell: dict[str, Any]) -> Cell:
     text = [_text(output.get("text", "")) for output in outputs]
     figures = []
     for bundle in bundles:
-        if picture := bundle.get("image/png") or bundle.get("image/jpeg"):
+        if picture := next(filter(None, (bundle.get(f"image/{kind}") for kind in PICTURES)), ""):
             figures.append(picture)
         else:
             text.append(_text(bundle.get("text/plain", "")))

@@ -17,7 +17,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from mlgrader.notebooks import Output
+from mlgrader.notebooks import PICTURES, Output
 
 # As in Jupyter, mathematics is lifted out first, so that Markdown cannot act on its _ and *.
 MATHEMATICS = re.compile(
@@ -102,7 +102,7 @@ def picture(base64: str, description: str = "A figure") -> str:
 
 
 def picture_kind(base64: str) -> str:
-    return "jpeg" if base64.startswith("/9j/") else "png"
+    return next((kind for kind, start in PICTURES.items() if base64.startswith(start)), "png")
 
 
 def _formula(match: re.Match[str]) -> str:

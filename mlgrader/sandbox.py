@@ -71,12 +71,12 @@ class Sandbox:
     private: tuple[Path, ...]
     enabled: bool = True
 
-    def start(self, scratch: str) -> subprocess.Popen[bytes]:
-        """Start a runner. It works in `scratch` only if the sandbox is not enabled."""
-        home = HOME if self.enabled else scratch
-        runner = sys.executable, "-Pm", "mlgrader.runner", self.stage / "files", self.limits.memory
+    def start(self, job: str, scratch: str) -> subprocess.Popen[bytes]:
+        """Start a runner on a job. It works in `scratch` only if the sandbox is not enabled."""
+        home, memory = HOME if self.enabled else scratch, str(self.limits.memory)
+        runner = sys.executable, "-Pm", "mlgrader.runner", job, self.stage / "files"
         return subprocess.Popen(
-            [*(self._bubblewrap() if self.enabled else []), *map(str, runner)],
+            [*(self._bubblewrap() if self.enabled else []), *map(str, runner), memory],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

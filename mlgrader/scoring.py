@@ -1,15 +1,13 @@
 """Run a student's notebook as it is. If that loses marks, try what else might earn them."""
 
-import copy
 import threading
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-import nbformat
 from nbgrader.utils import is_solution
 
-from mlgrader.answers import Work, find_work
-from mlgrader.assignment import Assignment, grade_id, is_test
+from mlgrader.answers import Work
+from mlgrader.assignment import Assignment, grade_id
 from mlgrader.errors import ClassroomError
 from mlgrader.execution import Plan, Run, Step, Verdict, execute
 from mlgrader.notebooks import Cell
@@ -24,6 +22,7 @@ class Score:
     """The best that came of each of a student's code cells, and of each test."""
 
     steps: dict[Cell, Step]
+    answers: list[Cell]  # those of the cells that are answers
     cells: dict[Cell, Reply] = field(default_factory=dict)
     verdicts: dict[str, Verdict] = field(default_factory=dict)
 
@@ -35,6 +34,12 @@ class Score:
         for name, verdict in run.verdicts.items():
             if _is_better(verdict, self.verdicts.get(name)):
                 self.verdicts[name] = verdict
+
+    @property
+    def setbacks(self) -> set[str]:
+        """The outcomes that may have cost marks: of the tests, and of answers such as figures."""
+        tests = {verdict.outcome for verdict in self.verdicts.values()}
+        return tests.union(self.cells[cell].outcome for cell in self.answers) - {PASSED}
 
     def code_behind(self, test: str) -> list[Cell]:
         return [cell for cell, step in self.steps.items() if step in self.verdicts[test].steps]
@@ -58,33 +63,24 @@ def score(
     the statements that Jupyter would never have reached.
     """
     tests = read_tests(assignment)
-    best = Score({c: _step(c, work, assignment) for c in work.cells if c.is_code})
+    answers = [cell for cell in work.answers.values() if cell.is_code]
+    best = Score({c: _step(c, work, assignment) for c in work.cells if c.is_code}, answers)
     files = [Step(f"%%writefile {name}\n{code}") for name, code in modules.items()]
-    drawings = [
-        work.answers[place]
-        for span in assignment.spans.values()
-        for place in span
-        if not is_test(assignment.source.cells[span[-1]]) and place in work.answers
-    ]
 
     def attempt(steps: list[Step], **how: bool) -> Run:
         best.include(run := execute(Plan(files + steps, **how), tests, sandbox, stop))
         return run
 
-    def loses_marks() -> bool:
-        outcomes = {best.cells[cell].outcome for cell in drawings if cell.is_code}
-        return bool(outcomes.union(v.outcome for v in best.verdicts.values()) - {PASSED})
-
     theirs = list(best.steps.values())
-    own = {best.steps[cell] for cell in work.answers.values() if cell.is_code}
+    own = {best.steps[cell] for cell in answers}
     first = attempt(theirs).cells
     afresh = _afresh(work, best, assignment)
     differs = [step.code for step in afresh] != [step.code for step in theirs]
-    if loses_marks() and (differs or any(reply.meddled for reply in first.values())):
+    if best.setbacks and (differs or any(reply.meddled for reply in first.values())):
         attempt(afresh, undo=True)
-    if loses_marks() and any(s.added and first[s].outcome == TIMED_OUT for s in theirs):
+    if best.setbacks and any(s.added and first[s].outcome == TIMED_OUT for s in theirs):
         attempt(theirs, hasty=False)
-    if loses_marks() and any(first[s].outcome == FAILED for s in theirs if s.added or s in own):
+    if best.setbacks and any(first[s].outcome == FAILED for s in theirs if s.added or s in own):
         attempt(theirs, hasty=False, literal=True)
     return best
 
@@ -121,23 +117,20 @@ def _afresh(work: Work, best: Score, assignment: Assignment) -> list[Step]:
         steps += following[place]
     # An answer may have failed for want of a helper that comes below it.
     if any(cell.is_code for cells in work.added.values() for cell in cells):
-        answers = (cell for cell in work.answers.values() if cell.is_code)
-        steps += [best.steps[cell] for cell in answers if best.cells[cell].outcome != PASSED]
+        steps += [best.steps[cell] for cell in best.answers if best.cells[cell].outcome != PASSED]
     return steps
 
 
 def check_solution(assignment: Assignment, sandbox: Sandbox) -> None:
     """Stop unless the instructor's own answers run and pass every test in the sandbox."""
-    solved = copy.deepcopy(assignment.blank)
-    for cell, source in zip(solved.cells, assignment.source.cells, strict=True):
-        cell.source = source.source if is_solution(source) else cell.source
-    work = find_work(nbformat.v4.writes(solved).encode(), assignment)
-    best = score(work, assignment, sandbox, threading.Event(), {})
-    results = [
-        (cell.grade_id or work.places[cell] + 1, reply.outcome, reply.output["text"])
-        for cell, reply in best.cells.items()
-    ]
-    results += [(name, verdict.outcome, verdict.detail) for name, verdict in best.verdicts.items()]
+    names = {}
+    for place, cell in enumerate(assignment.source.cells):
+        if cell.cell_type == "code":
+            step = Step(cell.source) if is_solution(cell) else _given(place, assignment)
+            names[step] = grade_id(cell) or str(place + 1)
+    run = execute(Plan(list(names)), read_tests(assignment), sandbox, threading.Event())
+    results = [(names[s], reply.outcome, reply.output["text"]) for s, reply in run.cells.items()]
+    results += [(name, verdict.outcome, verdict.detail) for name, verdict in run.verdicts.items()]
     for name, outcome, text in results:
         if outcome != PASSED:
             advice = (

@@ -36,7 +36,6 @@ class Reply:
     cells: tuple[int, ...] = ()  # the steps that made an answer
     missing: tuple[str, ...] = ()  # the modules that a cell could not import
     meddled: bool = False  # whether an added cell changed the assignment's data, or an answer
-    threaded: bool = False  # whether the notebook has left threads running
 
 
 class Lost(Exception):
@@ -56,7 +55,7 @@ class Session:
     def open(cls, sandbox: Sandbox, tasks: int, stop: threading.Event) -> Iterator["Session"]:
         with (
             tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
-            sandbox.start(scratch) as process,
+            sandbox.start("notebook", scratch) as process,
         ):
             session = cls(process, sandbox, tasks, stop)
             try:
@@ -85,7 +84,6 @@ class Session:
                     tuple(map(int, reply.get("cells", []))),
                     tuple(f"{name:.60}" for name in reply.get("missing", [])[:10]),
                     bool(reply.get("meddled")),
-                    bool(reply.get("threaded")),
                 )
         except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
             pass

@@ -8,6 +8,8 @@ from difflib import SequenceMatcher
 LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
 DEFINITION = re.compile(r"^(?:[ \t]*(?:def|class) +(\w+)|(\w+(?:, *\w+)*) *=(?!=))", re.MULTILINE)
 NOT_CODE = re.compile(r"""#.*|(?s:\"\"\".*?\"\"\"|'''.*?''')""")
+# Five words running, letters of a script that has no spaces, or a cell that is typeset.
+PROSE = re.compile(r"\b(?:\w++,? ){4}\w|[^\W\0-\x7f]{6}|\b(?i:markdown|latex|math(?=\())")
 MAX_WORDS = 2000  # comparing two texts can take the square of their length
 OWN_WORDS = 4
 
@@ -24,6 +26,11 @@ def words(text: str) -> list[str]:
 
 def is_only_comments(code: str) -> bool:
     return not NOT_CODE.sub("", code).strip()
+
+
+def has_prose(code: str) -> bool:
+    """Whether some code may hold a written answer: printed, displayed or in a comment."""
+    return bool(PROSE.search(code))
 
 
 def fingerprint(text: str) -> str:

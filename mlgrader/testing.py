@@ -26,7 +26,7 @@ def read_tests(assignment: Assignment) -> dict[Test, str]:
         if is_test(cell):
             calls = _check_calls(visible)
             check, subject = calls[0] if len(calls) == 1 and calls[0][1] else ("", "")
-            names = tuple(asked.intersection(words(cell.source))), tuple(defined)
+            names = tuple(asked.intersection(words(subject or cell.source))), tuple(defined)
             test = Test(grade_id(cell), visible, check, subject, "\n".join(imports), *names)
             tests[test] = cell.source
         elif not is_solution(cell):

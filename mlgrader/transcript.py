@@ -13,7 +13,7 @@ from mlgrader.notebooks import Cell
 from mlgrader.records import Answer, Part, Record, crash_remarks, digest
 from mlgrader.runner.protocol import CRASHED, PASSED, TIMED_OUT
 from mlgrader.scoring import Score
-from mlgrader.signs import fingerprint, is_only_comments, is_similar
+from mlgrader.signs import fingerprint, has_prose, is_only_comments, is_similar
 from mlgrader.testing import read_tests
 
 NUMBER = re.compile(r"^#+ \D*(\d+(?:\.\d+)+)", re.MULTILINE)  # the 2.4 of "### Question 2.4"
@@ -44,7 +44,6 @@ def transcribe(
             answers[name]["asked"] = asked
     tests = {verdict.outcome for verdict in score.verdicts.values()}
     outcomes = tests | {reply.outcome for reply in score.cells.values()}
-    needed = tests | {score.cells[cell].outcome for cell in work.answers.values() if cell.is_code}
     missing = {name.partition(".")[0] for reply in score.cells.values() for name in reply.missing}
     lacked = sorted(name for name in missing if not is_installed(name))
     return replace(
@@ -53,8 +52,8 @@ def transcribe(
         judged=judged,
         remarks=_remarks(work, score, answers, assignment),
         lacked=lacked if any(map(_lacked_a_name, answers.values())) else [],
-        limits_hit=limits if needed - {PASSED} and outcomes & {TIMED_OUT, CRASHED} else [],
-        timed_out=TIMED_OUT in needed and tests != {PASSED},
+        limits_hit=limits if score.setbacks and outcomes & {TIMED_OUT, CRASHED} else [],
+        timed_out=TIMED_OUT in score.setbacks and tests != {PASSED},
     )
 
 
@@ -96,16 +95,17 @@ def elsewhere(name: str, work: Work, assignment: Assignment) -> list[Cell]:
     added = {cell for cells in work.added.values() for cell in cells}
     own = work.between(0, len(blank))
     words = {cell for cell in own if not cell.is_code or is_only_comments(cell.source)}
+    prose = words | {cell for cell in added if has_prose(cell.source)}
     numbers = [number for place in spans[name] for number in NUMBER.findall(blank[place].source)]
     mention = re.compile(rf"(?<![\d.]){re.escape(numbers[-1])}(?!\d)" if numbers else "(?!)")
     naming = {cell for cell in own if mention.search(cell.source)}
     if spans[name][-1] - 1 not in work.places.values():
-        found = words | naming  # the question is gone, so its answer could be anywhere
+        found = prose | naming  # the question is gone, so its answer could be anywhere
     elif beneath[name]:  # it may say "see below"
         found = (words & naming) | ((words & added) - claimed)
     else:  # nothing gets 0 unseen if there is any sign of an answer
         nearby = {cell for place in spans[name] for cell in work.added.get(place - 1, [])}
-        found = (words & naming) | (added & (words | naming | nearby))
+        found = (words & naming) | (added & (prose | naming | nearby))
     return [cell for cell in own if cell in found and cell not in beneath[name]]
 
 

@@ -16,7 +16,6 @@ from mlgrader.marking.scripts import Scripts
 from mlgrader.notebooks import read_cells
 from mlgrader.paper import Question
 from mlgrader.runner.protocol import PASSED
-from mlgrader.uploads import kept_files
 
 MODULES = ("marks.js", "stores.js", "view.js", "marking.js")
 EARLIER = "This copy asks an earlier question, which the scheme may not fit."
@@ -62,7 +61,7 @@ def pieces(scripts: Scripts, path: str) -> list[str]:
         case ["answer", script, question]:
             return list(_answer(scripts, script, question))
         case ["files", script]:
-            return previews(kept_files(scripts.folder, scripts.keys[script]))
+            return previews(scripts.folder, scripts.keys[script])
         case ["notebook", script]:
             return list(_notebook(scripts, script))
     raise KeyError(path)

@@ -1,4 +1,5 @@
 """The program inside the sandbox. It runs a student's cells, and then the tests, as it is asked.
 
-`mlgrader.execution` is the other end. Nothing here imports the rest of `mlgrader`.
+`mlgrader.execution` is the other end. It also decodes pictures, for `mlgrader.photographs`.
+Nothing here imports the rest of `mlgrader`.
 """

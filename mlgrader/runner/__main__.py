@@ -1,4 +1,4 @@
-"""Set the limits, and answer requests, which are lines of JSON, until there are no more."""
+"""Set the limits, and do one job: shrink a picture, or run a notebook."""
 
 import os
 import resource
@@ -6,19 +6,30 @@ import shutil
 import sys
 from json import dumps, loads
 
-from mlgrader.runner.notebook import Notebook
-
 MAX_FILE = 64 * 2**20
 
 
 def main() -> None:
-    files, memory = sys.argv[1:]
-    shutil.copytree(files, ".", dirs_exist_ok=True)
+    job, files, memory = sys.argv[1:]
+    if job == "notebook":  # before the limit on a file's size, which is for the student
+        shutil.copytree(files, ".", dirs_exist_ok=True)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     resource.setrlimit(resource.RLIMIT_FSIZE, (MAX_FILE, MAX_FILE))
     resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
     if sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_AS, (int(memory), int(memory)))
+    if job == "picture":
+        from mlgrader.runner.picture import smaller
+
+        sys.stdout.buffer.write(smaller(sys.stdin.buffer.read()))
+    else:
+        serve()
+
+
+def serve() -> None:
+    """Answer requests, which are lines of JSON, until there are no more."""
+    from mlgrader.runner.notebook import Notebook
+
     notebook = Notebook()
     sys.path.append(os.getcwd())
     with open(os.dup(0), "rb") as requests, open(os.dup(1), "w") as replies:

@@ -18,7 +18,7 @@ from mlgrader.runner.judging import Copy, judge_here, run_test
 from mlgrader.runner.protocol import FAILED, PASSED, Message, Test, Time
 from mlgrader.runner.shell import attempt, outputs, start_shell
 from mlgrader.runner.statements import IMPORTING, Statement, compiled, execute, split
-from mlgrader.runner.variables import Origins, Scope, Snapshot, reads
+from mlgrader.runner.variables import Origins, Scope, Snapshot, cells_behind, reads
 
 
 class Notebook:
@@ -26,7 +26,7 @@ class Notebook:
 
     def __init__(self) -> None:
         self.shell = start_shell()
-        self.origins = Origins()
+        self.origins: Origins = {}
         self.tests: dict[str, Test] = {}
         self.copies: dict[str, Copy] = {}
         self.seen: dict[str, Message] = {}  # by test: what the student saw when its copy was made
@@ -65,7 +65,8 @@ class Notebook:
         self.missing = []
         self.shell.start_output(drawn=drawn)
         if test:
-            self._keep(self.tests[test], {}, {"cells": self._cells_behind(self.tests[test])})
+            self.seen[test] = {"cells": cells_behind(self.tests[test].asked, self.origins)}
+            self._copy(test, {})
         reply: Message = {}
         outcome = attempt(read, time)
         outcome = FAILED if outcome == PASSED and not reply["whole"] else outcome
@@ -88,7 +89,7 @@ class Notebook:
             if not self.snapshot:  # IPython keeps its own variables under names such as _ and __
                 self.guarded |= {name for name in bound if not name.startswith("_")}
             if IMPORTING not in code.co_names:  # an import does not make its cell part of an answer
-                self.origins.made |= dict.fromkeys(bound, (self.number, code))
+                self.origins |= dict.fromkeys(bound, (self.number, code))
             self._keep_checked(outcome, reads(code))
         return {"outcome": outcome}
 
@@ -120,12 +121,13 @@ class Notebook:
             self.shell.events.trigger("post_execute")
 
         self.shell.start_output(drawn=True)
-        facts = {"outcome": attempt(act, time), "cells": self._cells_behind(known)}
-        return facts | {"threaded": _has_threads()} | outputs.take()
+        facts = {"outcome": attempt(act, time), "cells": cells_behind(known.asked, self.origins)}
+        return facts | outputs.take()
 
     def judge(self, test: str, code: str, at_end: bool, time: Time) -> Message:
         """Run a whole test cell, on what the notebook ended with or on what was last checked."""
-        if at_end and _has_threads():
+        # A fork has no threads, so an answer that uses a pool of workers would wait for ever.
+        if at_end and threading.active_count() > 1:
             return judge_here(code, self.tests[test], self.shell, {}, time)
         copy = Copy(self.tests[test], self.shell, {}) if at_end else self.copies.pop(test)
         return copy.judge(code, time)
@@ -155,28 +157,22 @@ class Notebook:
 
     def _keep_checked(self, outcome: str, names: set[str]) -> None:
         """Keep the last answer to each task that earned a ✓, or else the last of all."""
-        latest: dict[str, tuple[object, Message]] = {}
+        answers = {}
         for test, answer, verdict in self.checks:
-            lines = verdict.getvalue().splitlines()
             ticked = verdict.getvalue().endswith(f"✓ {test.check}: passed.\n")
-            before = latest[test.name][1] if test.name in latest else self.seen.get(test.name, {})
-            if ticked or not before.get("ticked"):
-                text = "".join(f"{line[:500]}\n" for line in lines[-30:])
-                seen = {"outcome": PASSED if ticked else outcome, "ticked": ticked, "text": text}
-                latest[test.name] = answer, seen
-        for name, (answer, seen) in latest.items():
-            test, cells = self.tests[name], sorted({self.number} | self.origins.cells(names))
-            self._keep(test, {test.subject: answer}, seen | {"cells": cells})
+            if ticked or not self.seen.get(test.name, {}).get("ticked"):
+                lines = verdict.getvalue().splitlines()
+                answers[test.name] = {test.subject: answer}
+                self.seen[test.name] = {
+                    "outcome": PASSED if ticked else outcome,
+                    "ticked": ticked,
+                    "text": "".join(f"{line[:500]}\n" for line in lines[-30:]),
+                    "cells": [self.number, *cells_behind(names, self.origins)],
+                }
+        for name, subject in answers.items():
+            self._copy(name, subject)
 
-    def _keep(self, test: Test, answer: Scope, seen: Message) -> None:
-        if test.name in self.copies:
-            self.copies[test.name].end()
-        self.copies[test.name], self.seen[test.name] = Copy(test, self.shell, answer), seen
-
-    def _cells_behind(self, test: Test) -> list[int]:
-        return sorted(self.origins.cells(test.asked))
-
-
-def _has_threads() -> bool:
-    """A fork has none of these, so an answer that uses a pool of workers would wait for ever."""
-    return threading.active_count() > 1
+    def _copy(self, test: str, answer: Scope) -> None:
+        if test in self.copies:
+            self.copies[test].end()
+        self.copies[test] = Copy(self.tests[test], self.shell, answer)

@@ -10,22 +10,17 @@ from types import CodeType
 from typing import Any
 
 Scope = dict[str, Any]
+Origins = dict[str, tuple[int, CodeType]]  # the cell and statement that last gave a name its value
 
 
-class Origins:
-    """The cell and the statement that last gave each name its value."""
-
-    def __init__(self) -> None:
-        self.made: dict[str, tuple[int, CodeType]] = {}
-
-    def cells(self, names: Iterable[str]) -> set[int]:
-        """The cells that made these names, and the names that those use, and so on."""
-        unseen, waiting, cells = dict(self.made), list(names), set()
-        while waiting:
-            if origin := unseen.pop(waiting.pop(), None):
-                cells.add(origin[0])
-                waiting += reads(origin[1])
-        return cells
+def cells_behind(names: Iterable[str], origins: Origins) -> list[int]:
+    """The cells that made these names, and the names that those use, and so on."""
+    unseen, waiting, cells = dict(origins), list(names), []
+    while waiting:
+        if origin := unseen.pop(waiting.pop(), None):
+            cells.append(origin[0])
+            waiting += reads(origin[1])
+    return cells
 
 
 @cache

@@ -59,14 +59,22 @@ def test_what_is_typed_under_the_question_in_its_own_cell_is_an_answer(notebook,
         new_raw_cell("Nine, six and three. Size. Two."),
         new_code_cell("# Nine, six and three.\n'''Size.\nTwo.'''"),
         new_code_cell("print('1.2 nine, 1.3 size, 2.4 four, 2.5 bulk, 3.3 two')"),
+        new_code_cell("print('The roots are nine, six and three.')"),
+        new_code_cell("answers = ['第一主成分表示体型大小']"),
+        new_code_cell("%%latex\n$\\lambda=9$"),
     ],
-    ids=["markdown", "raw", "comments", "printed"],
+    ids=["markdown", "raw", "comments", "printed", "unnumbered", "chinese", "typeset"],
 )
 @pytest.mark.parametrize("keep_cells", [True, False])
 def test_gathered_answers_reach_every_question(notebook, read, cell, keep_cells):
     kept = [ours for ours in notebook.cells if keep_cells or not is_written(ours)]
     notebook.cells = [*kept, copy.deepcopy(cell)]
     assert read(notebook) == {name: [cell.source] for name in WRITTEN}
+
+
+def test_scratch_work_at_the_foot_is_no_answer(notebook, read):
+    notebook.cells.append(new_code_cell("import math\nfor row in loadings:\n    print(row)"))
+    assert list(read(notebook)) == []
 
 
 def test_one_answer_cell_may_answer_other_questions_by_their_numbers(notebook, read):

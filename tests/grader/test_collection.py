@@ -233,8 +233,10 @@ def test_accents_have_one_spelling_with_or_without_the_zips_flag(receive, done, 
 def test_a_picture_pasted_into_an_answer_stays_a_picture(assignment):
     notebook = attempt(assignment.blank, why="See ![sum](data:image/png;base64,QUJD)")
     notebook.cells[-1].attachments = {"a": {"image/png": '"><script>'}, "b": {"image/jpeg": "QQ=="}}
+    notebook.cells[-1].attachments |= {"c": {"image/webp": "UklGRg=="}}
     answer = read_cells(nbformat.v4.writes(notebook).encode())[-1]
-    assert (answer.source, answer.saved["figures"]) == ("See ![sum](below)", ["QQ==", "QUJD"])
+    assert answer.source == "See ![sum](below)"
+    assert answer.saved["figures"] == ["QQ==", "UklGRg==", "QUJD"]
 
 
 def test_zips_inside_the_download_are_opened(receive, done):

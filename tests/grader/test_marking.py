@@ -3,15 +3,18 @@
 import io
 import json
 import shutil
+from base64 import b64decode
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
+from pillow_heif import register_heif_opener
 from playwright.sync_api import expect
 
 from mlgrader.marking.previews import previews
+from mlgrader.records import read_folder
 from tests.browser import visit
 from tests.grader.mock_class import needs_sandbox, read_grades
 from tests.grader.mock_marking import give, graded_class, marking, press, run
@@ -172,9 +175,18 @@ def test_the_server_needs_its_token_and_checks_each_mark(out):
     assert {row["why"] for row in read_grades(out).values()} == {""}
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "PNG", "HEIF", "WEBP"])
-def test_photographs_are_shown_whatever_they_are_called(kind, tmp_path):
-    (tmp_path / "photo").write_bytes(photo(kind))
-    (tmp_path / "cut.jpg").write_bytes(photo(kind)[:60])
-    cut, whole = previews([tmp_path / "photo", tmp_path / "cut.jpg"])
-    assert whole.startswith("<img") and 'download="file-1.jpg"' in cut
+def test_photographs_are_shown_whatever_they_are_called_and_decoded_only_in_the_sandbox(
+    tmp_path, monkeypatch
+):
+    register_heif_opener()
+    files = {f"ann/photo{n}": photo(kind) for n, kind in enumerate(["JPEG", "PNG", "HEIF", "WEBP"])}
+    with monkeypatch.context() as patch:
+        patch.delattr(Image, "open")
+        out = graded_class(
+            tmp_path, {"ann/hw1.ipynb": {}}, files | {"ann/a.jpg": photo("JPEG")[:60]}
+        )
+        cut, *whole = previews(read_folder(out), "ann")
+    assert 'download="file-1.jpg"' in cut and len(whole) == 4
+    for html in whole:
+        with Image.open(io.BytesIO(b64decode(html.split("base64,")[1].rstrip('">')))) as shown:
+            assert (max(shown.size), dict(shown.getexif())) == (2000, {})

@@ -199,6 +199,7 @@ def test_the_code_on_show_is_the_code_that_earned_the_marks(graded):
     assert "def hessian" in sources(graded, "two-in-a-cell", "hessian")[0]
     assert "def my_loss" in sources(graded, "renamed-and-reused", "loss")[0]
     assert "mean_count = lambda" in sources(graded, "foot", "loss")[1]
+    assert sources(graded, "gathered", "iterate") == [SOLUTIONS["iterate_code"], ""]
     for style in RIGHT:
         page = graded[1].feedback(graded[1].record(style)).read_text()
         assert "(no answer)" not in page.split('id="loss"')[1].split('id="damping"')[0]
