@@ -7,8 +7,9 @@ import numpy as np
 from numpy.polynomial import Polynomial
 
 from ._inputs import Data, InputError, Matrix, Vector, numeric_table, whole_number
-from .core.eigen import PowerStep, is_dominant, orient, power_steps
+from .core.eigen import PowerStep, power_steps
 from .iteration import Trace, run, warn_unconverged
+from .ties import is_dominant, orient
 
 MAX_DEGREE = 20
 PARALLEL = 1e-6  # unit vectors this close to dependent count as dependent

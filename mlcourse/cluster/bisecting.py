@@ -7,10 +7,10 @@ from numpy.random import Generator
 
 from .._inputs import Data, Matrix, numeric_table, whole_number
 from ..core.bisecting import TRIALS, BisectingStep, bisecting_labels, bisecting_steps
-from ..distances import points_for
+from ..distances import points_for, squared_distances
 from ..iteration import Stuck, Trace, run, warn_unconverged
-from .kmeans import best_of
-from .starts import STARTS, require_distinct
+from .bookkeeping import best_of
+from .starts import require_distinct, starts_for
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -75,7 +75,7 @@ def fit_bisecting_kmeans(X: Data, k: int, *, seed: int = 0) -> BisectingKMeans:
 
 def _two_means(X: Matrix, rng: Generator) -> Matrix:
     """Do what the core's `two_means` does, by the runs that `fit_kmeans` makes."""
-    best = best_of(X, [STARTS["k-means++"](X, 2, rng) for _ in range(TRIALS)])
+    best = best_of(X, starts_for(X, 2, "k-means++", rng, TRIALS), squared_distances)
     if not best.converged:
         raise Stuck(f"A split did not settle. {best.stop_reason}")
     return best.steps[-1].centroids

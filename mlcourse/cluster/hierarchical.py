@@ -7,8 +7,8 @@ import pandas as pd
 import scipy
 
 from .._inputs import Data, InputError, numeric_table, one_of, real_number, whole_number
-from ..core.hierarchical import cut_tree, dendrogram
 from ..distances import chosen_metric, given_distances, points_for
+from .tree import cut_tree, dendrogram
 
 LINKAGES = ("single", "complete", "average", "ward", "centroid")
 MAX_ROWS = 20_000  # two copies of the n(n − 1)/2 distances then take 3.2 GB

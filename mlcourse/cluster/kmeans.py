@@ -1,50 +1,20 @@
 """k-means by Lloyd's algorithm."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from .._inputs import Codes, Data, InputError, Matrix, numeric_table, one_of, whole_number
-from ..core.kmeans import KMeansStep, kmeans_steps
-from ..distances import points_for, unit_rows
-from ..iteration import Run, Trace, run, warn_unconverged
-from ._bookkeeping import Margins, Sketch, Totals
-from .starts import STARTS, require_distinct
-
-MAX_STEPS = 5000
-
-
-def best_of(X: Matrix, starts: Iterable[Matrix], cosine: bool = False) -> Run[KMeansStep]:
-    """Do what the core's `best_run` does, but skip the rows which cannot change cluster."""
-    sketch = Sketch(X)
-
-    def run_from(start: Matrix) -> Run[KMeansStep]:
-        margins, totals = Margins(sketch, start), Totals(len(X), len(start))
-
-        def update(X: Matrix, labels: Codes, k: int) -> Matrix:
-            means = totals.cluster_means(X, labels, k)
-            return unit_rows(means) if cosine else means
-
-        return run(
-            kmeans_steps(X, start, margins.nearest_centroid, update, totals.total_error),
-            max_steps=MAX_STEPS,
-            settled=lambda _, step: step.changed == 0,
-            advice="Try another seed or a smaller k.",
-        )
-
-    runs = map(run_from, starts)
-    best = next(runs)
-    for other in runs:
-        # Runs that find the same clusters differ by rounding, which must not pick the winner.
-        if other.steps[-1].sse < best.steps[-1].sse * (1 - 1e-12):
-            best = other
-    return best
+from .._inputs import Data, InputError, Matrix, numeric_table, one_of, whole_number
+from ..core.kmeans import KMeansStep
+from ..distances import points_for, squared_distances, unit_rows
+from ..iteration import Trace, warn_unconverged
+from .bookkeeping import Margins, Sketch, best_of
+from .starts import require_distinct, starts_for
 
 
 def _labelled(X: Matrix, centroids: Matrix, index: pd.Index) -> pd.Series:
-    labels = Margins(Sketch(X), centroids).nearest_centroid(X, centroids)
+    labels = Margins(Sketch(X, squared_distances), centroids).nearest_centroid(X, centroids)
     return pd.Series(labels, index, dtype=np.intp, name="cluster")
 
 
@@ -131,8 +101,7 @@ def fit_kmeans(
         require_distinct(points, k)
 
     if isinstance(init, str):
-        choose = STARTS[one_of(init, "init", list(STARTS))]
-        starts = [choose(points, k, rng) for _ in range(restarts)]
+        starts = list(starts_for(points, k, init, rng, restarts))
     else:
         starts = [points_for(numeric_table(init, like=table.columns, name="init"), metric).copy()]
         if len(starts[0]) != k:
@@ -140,7 +109,7 @@ def fit_kmeans(
                 f"init needs a row for each of k = {k} clusters, not {len(starts[0])}."
             )
 
-    best = best_of(points, starts, cosine)
+    best = best_of(points, starts, squared_distances, unit_rows if cosine else np.asarray)
     if not best.converged:
         warn_unconverged(best.stop_reason)
     last = best.steps[-1]

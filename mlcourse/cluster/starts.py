@@ -1,19 +1,29 @@
 """The starts that k-means offers, and the rows that they need."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Iterator
 
 import numpy as np
+from numpy.random import Generator
 
-from .._inputs import InputError, Matrix
+from .._inputs import InputError, Matrix, one_of
 from ..core.kmeans import distinct_rows, plus_plus_start, random_start
 from ..distances import squared_distances
 from ..messages import counted
+from ._seeding import PAGE, plus_plus_starts
 
-STARTS: dict[str, Callable[..., Matrix]] = {
-    "k-means++": partial(plus_plus_start, squares=squared_distances),
-    "random": random_start,
-}
+
+def starts_for(X: Matrix, k: int, init: str, rng: Generator, count: int) -> Iterator[Matrix]:
+    """Yield so many starts of a named kind."""
+    if one_of(init, "init", ("k-means++", "random")) == "random":
+        yield from (random_start(X, k, rng) for _ in range(count))
+        return
+    for batch in np.diff([*range(0, count, 10), count]):
+        state = rng.bit_generator.state
+        if len(X) > 2 * PAGE and (starts := plus_plus_starts(X, k, rng, batch)) is not None:
+            yield from starts
+        else:
+            rng.bit_generator.state = state
+            yield from (plus_plus_start(X, k, rng, squared_distances) for _ in range(batch))
 
 
 def require_distinct(X: Matrix, k: int, what: str = "row") -> None:

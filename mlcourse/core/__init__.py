@@ -1,29 +1,30 @@
 """What the chapters derive, on NumPy alone, in the chapters' own symbols.
 
-Nothing here checks its input or guards against rounding: the `fit_*` functions see to that.
-Read the files in this order.
+Nothing here checks its input. The `fit_*` functions see to that, and may pass in a helper that is
+quicker, or safer against rounding, and has the same meaning.
 
-Logistic regression
-    logistic      the sigmoid, and the log loss with its gradient and Hessian
-    objective     what an optimiser is given, and what it yields
-    optimizers    Newton's method, the line search and four methods that need no Hessian
-    roc           the ROC curve and its area
-    softmax       several classes
-    ordinal       ordered classes
+A function named `*_steps` is a generator: it yields each state in turn, and its caller may stop it.
+`v[:, None]` is the vector v as a column. Read the files in this order, each beside its chapter.
 
-Principal components
-    eigen         power iteration, and the sign of an eigenvector
-    pca           from the covariance matrix, and from the SVD
-    sparse_pca    components that use few columns
-    kernel_pca    components from dot products alone
-    ica           FastICA
+logistic      Probability and odds; The likelihood
+objective     Newton's method
+optimizers    Newton's method; Five optimisers
+roc           Judging a classifier
+softmax       More than two classes
+ordinal       More than two classes
 
-Clustering
-    distances     between rows
-    kmeans        Lloyd's algorithm and k-means++
-    bisecting     one split at a time
-    hierarchical  cutting and drawing a tree of merges
-    dbscan        core points, and the waves that grow clusters
+eigen         Eigenvalues and eigenvectors
+pca           Deriving principal components
+sparse_pca    Beyond PCA
+kernel_pca    Beyond PCA
+ica           Beyond PCA
+
+distances     k-means
+kmeans        k-means
+bisecting     k-means in practice
+dbscan        DBSCAN
+
+Hierarchical clustering has no file: SciPy does the merging, and an assignment has you write it.
 """
 
 from typing import TypeAlias
@@ -34,3 +35,4 @@ from numpy.typing import NDArray
 Vector: TypeAlias = NDArray[np.float64]
 Matrix: TypeAlias = NDArray[np.float64]
 Codes: TypeAlias = NDArray[np.intp]  # a class or a cluster for each row, counted from 0
+Mask: TypeAlias = NDArray[np.bool_]  # True or False for each row

@@ -4,12 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from . import Codes, Matrix, Vector
+from . import Codes, Mask, Matrix, Vector
 from .distances import distances
-
-Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +43,10 @@ def neighbourhoods(X: Matrix, eps: float) -> Callable[..., Codes]:
     return N
 
 
-def core_points(X: Matrix, eps: float, m: int) -> Mask:
-    """Mark the rows that have at least m rows within eps, counting themselves."""
+def core_points(X: Matrix, eps: float, min_points: int) -> Mask:
+    """Mark the rows that have at least `min_points` rows within eps, counting themselves."""
     N = neighbourhoods(X, eps)
-    return np.array([len(N(i)) >= m for i in range(len(X))], dtype=bool)
+    return np.array([len(N(i)) >= min_points for i in range(len(X))], dtype=bool)
 
 
 def nearest_cores(X: Matrix, eps: float, core: Mask) -> Codes:
@@ -58,7 +55,8 @@ def nearest_cores(X: Matrix, eps: float, core: Mask) -> Codes:
     owner = np.where(core, np.arange(len(X)), -1)  # a core point owns itself
     for i in np.flatnonzero(~core):
         near = N(i)
-        if len(cores := near[core[near]]):  # then i is a border point
+        cores = near[core[near]]
+        if len(cores) > 0:  # then i is a border point
             owner[i] = cores[distances(X[cores], X[i]).argmin()]
     return owner
 
@@ -84,7 +82,7 @@ def dbscan_steps(
     core = find_core(X, eps, min_points)
     owner = find_owners(X, eps, core)
     cluster, reached = -1, np.zeros(len(X), dtype=bool)
-    yield Wave(cluster, 0, rows=np.arange(0))
+    yield Wave(cluster, 0, rows=np.arange(0))  # no row has been reached yet
     for seed in owner[owner >= 0]:
         if reached[seed]:
             continue
@@ -108,6 +106,6 @@ def dbscan_labels(n: int, waves: Iterable[Wave]) -> Codes:
     return labels
 
 
-def k_distances(X: Matrix, m: int) -> Vector:
-    """Return each row's distance to its m-th nearest row, counting itself as the first."""
-    return np.array([np.sort(distances(X, x))[m - 1] for x in X])
+def k_distances(X: Matrix, min_points: int) -> Vector:
+    """Return each row's distance to its `min_points`-th nearest row, counting itself first."""
+    return np.array([np.sort(distances(X, x))[min_points - 1] for x in X])

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from . import Codes, Matrix, Vector
-
-TIE = 1e-8  # sizes this close, relatively, count as equal: rounding must not break a tie
+from . import Matrix, Vector
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,38 +46,13 @@ def power_steps(A: Matrix, x: Vector) -> Iterator[PowerStep]:
         x = Ax
 
 
-def is_dominant(A: Matrix, value: float) -> bool:
-    """Whether an estimate of an eigenvalue is as large in size as any that A has.
-
-    A residual of 0 cannot tell: a start with no part along e₁ settles on another eigenvector.
-    """
-    radius = np.abs(np.linalg.eigvals(A)).max()
-    # A repeated eigenvalue is found to only half the digits, even when it is 0.
-    return bool(abs(value) >= (1 - 1e-4) * radius - 1e-7 * np.abs(A).max())
-
-
-def leading_eigenpairs(S: Matrix, m: int) -> tuple[Vector, Matrix]:
+def leading_eigenpairs(S: Matrix, m: int | None) -> tuple[Vector, Matrix]:
     """Return the m largest eigenvalues of a symmetric S, and their eigenvectors in columns."""
     values, E = np.linalg.eigh(S)  # in rising order
-    return values[::-1][:m], E[:, ::-1][:, :m].copy()
+    return values[::-1][:m], E[:, ::-1][:, :m]
 
 
-def orient(E: np.ndarray) -> np.ndarray:
+def orient(E: Matrix) -> Matrix:
     """Return the columns of E, each signed so that its largest entry is positive."""
-    return E * signs(E)
-
-
-def signs(E: np.ndarray) -> np.ndarray:
-    """Return the factor that makes each column's largest entry (the first, in a tie) positive."""
-    size = np.abs(E)
-    is_largest = size >= (1 - TIE) * size.max(axis=0)
-    first = is_largest.argmax(axis=0)  # the row of each column's first True
-    return np.sign(E[first, np.arange(E.shape[1])]).conj()
-
-
-def largest(v: Vector, k: int) -> Codes:
-    """Return the positions of the k entries that are largest in size; the first win a tie."""
-    size = np.abs(v)
-    kth = np.partition(size, -k)[-k]  # the kth largest size
-    size[np.abs(size - kth) <= TIE * kth] = kth  # sizes within rounding of it are tied with it
-    return np.sort(np.argsort(-size, kind="stable")[:k])
+    top = np.abs(E).argmax(axis=0)  # the row of each column's largest entry
+    return E * np.sign(E[top, range(E.shape[1])])

@@ -43,7 +43,8 @@ def ica_steps(Z: Matrix, W: Matrix) -> Iterator[ICAStep]:
         S = Z @ W.T
         yield ICAStep(W, non_gaussianity(S))
         g = np.tanh(S)  # the derivative of log cosh; its own is 1 − g²
-        newton = g.T @ Z / len(Z) - np.mean(1 - g**2, axis=0)[:, None] * W  # E[z g] − cw
+        c = np.mean(1 - g**2, axis=0)
+        newton = g.T @ Z / len(Z) - c[:, None] * W  # E[z g] − cw
         backwards = np.sum(newton * W, axis=1, keepdims=True) < 0
         W = np.where(backwards, -newton, newton)  # w and −w are one axis
 

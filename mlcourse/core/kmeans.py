@@ -36,10 +36,10 @@ def nearest_centroid(X: Matrix, centroids: Matrix) -> Codes:
 
 def cluster_means(X: Matrix, labels: Codes, k: int) -> Matrix:
     """Update: put each centroid at the mean of its rows."""
-    centroids = np.zeros((k, X.shape[1]))
-    for j in np.unique(labels):
+    centroids, occupied = np.zeros((k, X.shape[1])), np.unique(labels)
+    for j in occupied:
         centroids[j] = X[labels == j].mean(axis=0)
-    return restart_empty(X, labels, centroids)
+    return centroids if len(occupied) == k else restart_empty(X, labels, centroids)
 
 
 def restart_empty(X: Matrix, labels: Codes, centroids: Matrix) -> Matrix:
@@ -47,6 +47,7 @@ def restart_empty(X: Matrix, labels: Codes, centroids: Matrix) -> Matrix:
     centroids, errors = centroids.copy(), squared_errors(X, labels, centroids)
     for j in np.setdiff1d(range(len(centroids)), labels):
         centroids[j] = X[errors.argmax()]
+        # Rows near it now have small errors, so the next one goes elsewhere.
         errors = np.minimum(errors, ((X - centroids[j]) ** 2).sum(axis=1))
     return centroids
 
@@ -101,11 +102,12 @@ def plus_plus_start(
     squares: Callable[..., Matrix] = squared_distances,
 ) -> Matrix:
     """Choose k rows, each likely to lie far from those chosen before it."""
+    tries = 2 + int(np.log(k))  # as scikit-learn has it
     chosen = [rng.integers(len(X))]
     D2 = squares(X[chosen], X)[0]  # from each row to the nearest chosen row
     for _ in range(k - 1):
         # Draw a few rows, with chances in proportion to D²...
-        drawn = rng.choice(len(X), 2 + int(np.log(k)), p=D2 / D2.sum())
+        drawn = rng.choice(len(X), tries, p=D2 / D2.sum())
         # ...and keep the one that would leave the smallest SSE.
         after = np.minimum(D2, squares(X[drawn], X))
         best = after.sum(axis=1).argmin()
@@ -123,7 +125,7 @@ def distinct_rows(X: Matrix, k: int, order: Iterable[int] | None = None) -> list
     """Return the positions of the first k different rows, or of as many as there are."""
     first: dict[tuple[float, ...], int] = {}
     for i in range(len(X)) if order is None else order:
-        first.setdefault(tuple(X[i].tolist()), i)
+        first.setdefault(tuple(X[i].tolist()), i)  # a repeat keeps its first position
         if len(first) == k:
             break
     return list(first.values())

@@ -1,25 +1,10 @@
 """What a method is given, and what it yields."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from typing import Any, NoReturn, TypeAlias
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, TypeAlias
 
-from ..arguments import whole_number
-from ..messages import InputError
 from . import Vector
-
-
-def no_hessian(x: Vector) -> NoReturn:
-    raise InputError(
-        "This method needs a Hessian. Pass one to Objective, or use method=ml.bfgs_steps."
-    )
-
-
-def no_batches(x: Vector, rows: Any) -> NoReturn:
-    raise InputError(
-        "This method needs the gradient of a batch of rows. Use ml.logistic_objective, "
-        "or give Objective a batch_gradient and n_rows."
-    )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,21 +34,13 @@ class Objective:
 
     value: Callable[[Any], Any]
     gradient: Callable[[Any], Any]
-    hessian: Callable[[Any], Any] = no_hessian
-    batch_gradient: Callable[[Any, Any], Any] = field(default=no_batches, kw_only=True)
-    n_rows: int = field(default=0, kw_only=True)
-
-    def __post_init__(self) -> None:
-        if self.hessian is None:
-            object.__setattr__(self, "hessian", no_hessian)
-        if self.batch_gradient is not no_batches:
-            whole_number(self.n_rows, "n_rows")
-        for name in ("value", "gradient", "hessian"):
-            if not callable(getattr(self, name)):
-                raise InputError(f"{name} must be a function of x, such as lambda x: 2 * x.")
+    hessian: Any = None
+    _: KW_ONLY  # the rest, which only SGD needs, are given by name
+    batch_gradient: Any = None
+    n_rows: int = 0
 
     def __repr__(self) -> str:
-        return f"<Objective {'without' if self.hessian is no_hessian else 'with'} a Hessian>"
+        return f"<Objective {'with' if self.hessian else 'without'} a Hessian>"
 
 
 @dataclass(frozen=True, eq=False)

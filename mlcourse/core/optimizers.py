@@ -1,4 +1,4 @@
-"""The methods. Each yields its start, then one step after another, and never decides to stop."""
+"""The optimisers. Each yields its start, then one step after another, and never decides to stop."""
 
 from collections.abc import Iterator
 from itertools import count
@@ -47,10 +47,11 @@ def line_search(
     0.5
     """
     value, slope = f.value(x), f.gradient(x) @ d
+    c1 = 0.0001  # the share of the promised fall that is enough
     short, long = 0.0, np.inf
-    while short < alpha < long:
+    while short < alpha < long:  # until no length is left between them
         trial = x + alpha * d
-        fell = f.value(trial) <= value + 1e-4 * alpha * slope
+        fell = f.value(trial) <= value + c1 * alpha * slope
         new_slope = f.gradient(trial) @ d if fell else np.inf
         if abs(new_slope) <= flat * abs(slope):
             return alpha
@@ -174,7 +175,7 @@ def sgd_steps(
     """
     rng = np.random.default_rng(seed)
     first_alpha = line_search(f, x, -f.gradient(x))
-    for epoch in count():
+    for epoch in count():  # 0, 1, 2, …
         yield Step(x, f.value(x))
         alpha = first_alpha / (1 + epoch / 5)  # shrinks, to quieten the noise
         for rows in np.array_split(rng.permutation(f.n_rows), batches):

@@ -28,8 +28,10 @@ def ordinal_loss(params: Vector, X: Matrix, y: Codes) -> float:
 
 def bound_derivatives(params: Vector, X: Matrix, y: Codes) -> tuple[Matrix, Matrix]:
     """Return A and B, the derivatives of a and b with respect to θ and β."""
-    k = np.arange(len(params) - X.shape[1])[:, None]
-    return np.vstack([y == k, -X.T]).T, np.vstack([y == k + 1, -X.T]).T
+    k = np.arange(len(params) - X.shape[1])  # the thresholds, counted from 0
+    A = np.hstack([y[:, None] == k, -X])  # a = θ[y] − xᵀβ
+    B = np.hstack([y[:, None] == k + 1, -X])  # b = θ[y − 1] − xᵀβ
+    return A, B
 
 
 def ordinal_gradient(params: Vector, X: Matrix, y: Codes) -> Vector:
@@ -41,7 +43,7 @@ def ordinal_gradient(params: Vector, X: Matrix, y: Codes) -> Vector:
 
 
 def ordinal_hessian(params: Vector, X: Matrix, y: Codes) -> Matrix:
-    """Each of the loss's three terms adds a matrix of the form XᵀWX."""
+    """Each of the loss's three terms adds a matrix like AᵀWA; W holds its second derivatives."""
     a, b = bounds(params, X, y)
     A, B = bound_derivatives(params, X, y)
     r = 1 / np.expm1(a - b)

@@ -24,7 +24,7 @@ def covariance(X: Matrix) -> Matrix:
 
 def principal_components(X: Matrix, m: int | None = None) -> Components:
     """Find the m directions of greatest variance, or all of them."""
-    variance, Phi = leading_eigenpairs(covariance(X), m or X.shape[1])  # Sφ = λφ
+    variance, Phi = leading_eigenpairs(covariance(X), m)  # Sφ = λφ
     Phi = orient(Phi)  # φ and −φ are one direction
     return Components(variance, Phi, (X - X.mean(axis=0)) @ Phi)
 

@@ -12,21 +12,20 @@ def linear_predictors(beta: Vector, X: Matrix) -> Matrix:
     """Return the scores η, with a column for each class."""
     p = X.shape[1]
     B = np.vstack([np.zeros(p), beta.reshape(-1, p)])  # β₁ = 0
-    eta = B @ X.T  # ηₖ = βₖᵀx, a row for each class
-    return eta.T
+    return (B @ X.T).T  # ηₖ = xᵀβₖ; the same as X @ B.T, but quicker to sum along rows
 
 
 def softmax(eta: Matrix) -> Matrix:
-    """πₖ = exp(ηₖ) / Σⱼ exp(ηⱼ), in each row."""
+    """πₖ = exp(ηₖ) / Σₘ exp(ηₘ), in each row."""
     e = np.exp(eta - eta.max(axis=1, keepdims=True))  # the shift cancels out
     return e / e.sum(axis=1, keepdims=True)
 
 
 def multinomial_loss(beta: Vector, X: Matrix, y: Codes) -> float:
-    """L = −Σ ln π_own = Σ ln Σₖ exp(ηₖ − η_own), over the rows."""
+    """L = Σᵢ ln Σₖ exp(ηᵢₖ − the score of row i's own class)."""
     eta = linear_predictors(beta, X)
     own = eta[np.arange(len(y)), y]
-    return np.logaddexp.reduce(eta - own[:, None], axis=1).sum()
+    return np.logaddexp.reduce(eta - own[:, None], axis=1).sum()  # ln Σ exp
 
 
 def multinomial_gradient(beta: Vector, X: Matrix, y: Codes) -> Vector:

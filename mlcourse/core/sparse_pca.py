@@ -1,12 +1,11 @@
 """Sparse PCA: power iteration that keeps only a few of the columns."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from . import Matrix, Vector
-from .eigen import largest
+from . import Codes, Matrix, Vector
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +16,17 @@ class SparseStep:
     variance: float
 
 
-def sparse_pca_steps(R: Matrix, phi: Vector, k: int) -> Iterator[SparseStep]:
+def largest(v: Vector, k: int) -> Codes:
+    """Return the positions of the k entries that are largest in size."""
+    return np.sort(np.argsort(-np.abs(v))[:k])
+
+
+def sparse_pca_steps(
+    R: Matrix,
+    phi: Vector,
+    k: int,
+    choose: Callable[..., Codes] = largest,
+) -> Iterator[SparseStep]:
     """Choose k columns, do PCA on those alone, and choose again.
 
     R is any matrix with RᵀR = S, such as the centred X over √(n − 1).
@@ -26,7 +35,7 @@ def sparse_pca_steps(R: Matrix, phi: Vector, k: int) -> Iterator[SparseStep]:
     while True:
         z = R @ phi
         yield SparseStep(phi, float(z @ z))
-        chosen = largest(R.T @ z, k)  # the k biggest entries of Sφ
+        chosen = choose(R.T @ z, k)  # the k biggest entries of Sφ
         _, _, Vt = np.linalg.svd(R[:, chosen], full_matrices=False)
         phi = np.zeros_like(phi)
         phi[chosen] = Vt[0]  # the first component of the chosen columns

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from .._inputs import Data, InputError, numeric_table, whole_number
-from ..core.eigen import signs
 from ..core.ica import ICAStep, ica_steps
 from ..iteration import Trace, run, warn_unconverged
 from ..messages import counted
+from ..ties import signs
 from .pca import pca_of_table
 
 MAX_SOURCES = 200

@@ -12,6 +12,7 @@ from ..core.kernel_pca import centre_kernel, kernel_scores
 from ..distances import squared_distances
 from ..messages import counted
 from ..scaling import column_means
+from ..ties import orient
 from .pca import Components, component_count, component_names, variance_explained
 from .solvers import quick_eigenpairs
 
@@ -128,7 +129,7 @@ def fit_kernel_pca(
         raise InputError("The kernel overflows or vanishes. Standardise X, or change gamma.")
 
     with np.errstate(invalid="ignore"):  # an eigenvalue of 0 can round to below it
-        scores = kernel_scores(K, m, eigenpairs=quick_eigenpairs)
+        scores = orient(kernel_scores(K, m, eigenpairs=quick_eigenpairs))
     squares = (scores**2).sum(axis=0)
     found = (squares > 1e-12 * total).sum()
     if found < m:

@@ -14,8 +14,8 @@ from .._inputs import (
     dense_or_sparse_table,
     whole_number,
 )
-from ..core.eigen import signs
 from ..messages import counted
+from ..ties import signs
 from .centered import Centered, centered
 from .solvers import principal_axes
 

@@ -56,7 +56,8 @@ def quick_eigenpairs(S: Matrix, m: int) -> tuple[Vector, Matrix]:
         total = S.trace()
         if found := lanczos(lambda v: S @ v / total, size, m, restarts=50):
             return total * found[0], found[1]
-    return leading_eigenpairs(S, m)
+    values, V = leading_eigenpairs(S, m)
+    return values, V.copy()  # BLAS cannot multiply by a view that runs backwards
 
 
 def _by_covariance(A: Centered, m: int) -> Axes:

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from .._inputs import Data, Matrix, numeric_table, whole_number
-from ..core.eigen import largest, orient
 from ..core.sparse_pca import SparseStep, sparse_pca_steps
 from ..iteration import Run, run, warn_unconverged
+from ..ties import largest, orient
 from .centered import Centered
 from .pca import LinearComponents, component_names, pca_of_table, variance_explained
 
@@ -105,7 +105,7 @@ def _best_run(R: Matrix, components: Matrix, k: int) -> Run[SparseStep]:
     columns = [np.eye(1, p, j)[0] for j in largest(weight, min(p, STARTS))]
     runs = [
         run(
-            sparse_pca_steps(R, start, k),
+            sparse_pca_steps(R, start, k, choose=largest),
             max_steps=200,
             settled=lambda old, new: abs(new.variance - old.variance) <= 1e-12 * new.variance,
         )

@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..core import Matrix, Vector
-from ..core.objective import Objective, Step, no_hessian
+from ..core.objective import Objective, Step
+from ..messages import InputError
 
 FLAT = (
     "The curvature is zero here, so f is flat or straight in some direction and no single "
@@ -58,6 +59,11 @@ class Judge:
         """Return f as the method gets it, so that the judge sees whether it forms Hessians."""
 
         def hessian(x: Vector) -> Matrix:
+            if self.f.hessian is None:
+                raise InputError(
+                    "This method needs a Hessian. Pass one to Objective, or use "
+                    "method=ml.bfgs_steps."
+                )
             self.forms_hessians = True
             return self.f.hessian(x)
 
@@ -131,7 +137,7 @@ def _local_quadratic(f: Objective, step: Step, reach: Vector) -> Quadratic:
 
 def _hessian(f: Objective, x: Vector, reach: Vector) -> Matrix:
     """Return the Hessian, from differences of the gradient if f has none."""
-    if f.hessian is not no_hessian:
+    if f.hessian is not None:
         return np.asarray(f.hessian(x))
     h = 1e-8 * np.maximum(reach, 1e-3 * reach.max() or 1.0)
     g = f.gradient(x)

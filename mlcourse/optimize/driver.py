@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
 from ..arguments import real_number, whole_number
 from ..core import Vector
-from ..core.objective import Method, Objective, Step, no_batches, no_hessian
+from ..core.objective import Method, Objective, Step
 from ..core.optimizers import newton_steps
 from ..iteration import Run, Stuck, Trace, run, warn_unconverged
 from ..messages import InputError
@@ -187,6 +187,9 @@ def _on_vectors(f: Objective, p: int, scalar: bool) -> Objective:
     """Adapt a user's functions: vectors in, arrays out, and NaN outside the domain."""
 
     def adapt(name: str, shape: tuple[int, ...]) -> Callable[..., Any]:
+        if not callable(getattr(f, name)):
+            raise InputError(f"{name} must be a function of x, such as lambda x: 2 * x.")
+
         def call(x: Vector, *rows: Any) -> Any:
             try:
                 result = np.array(getattr(f, name)(x[0] if scalar else x, *rows), dtype=float)
@@ -206,6 +209,14 @@ def _on_vectors(f: Objective, p: int, scalar: bool) -> Objective:
         f,
         value=adapt("value", ()),
         gradient=adapt("gradient", (p,)),
-        hessian=no_hessian if f.hessian is no_hessian else adapt("hessian", (p, p)),
-        batch_gradient=adapt("batch_gradient", (p,)) if f.n_rows else no_batches,
+        hessian=None if f.hessian is None else adapt("hessian", (p, p)),
+        batch_gradient=adapt("batch_gradient", (p,)) if f.batch_gradient else _no_batches,
+        n_rows=whole_number(f.n_rows, "n_rows") if f.batch_gradient else 0,
+    )
+
+
+def _no_batches(x: Vector, rows: Any) -> NoReturn:
+    raise InputError(
+        "This method needs the gradient of a batch of rows. Use ml.logistic_objective, "
+        "or give Objective a batch_gradient and n_rows."
     )

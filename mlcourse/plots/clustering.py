@@ -14,8 +14,8 @@ from ..cluster.bisecting import BisectingKMeans
 from ..cluster.dbscan import DBSCAN
 from ..cluster.hierarchical import Hierarchy
 from ..cluster.kmeans import KMeans
+from ..cluster.tree import dendrogram as laid_out
 from ..cluster.validity import cluster_labels
-from ..core import hierarchical
 from ..groups import MOST_GROUPS
 from .style import INK, MUTED, axes_or_new, group_style, literal
 
@@ -138,7 +138,7 @@ def dendrogram(
         names = given.classes[given.codes]
     is_cut = k is not None or height is not None
 
-    order, brackets = hierarchical.dendrogram(tree.merges.to_numpy(float))
+    order, brackets = laid_out(tree.merges.to_numpy(float))
     cluster = tree.cut(k, height=height).to_numpy()[order] if is_cut else np.full(n, -1)
     # A bracket whose two ends stand over one cluster lies within it.
     left, right = cluster[brackets[:, 1:3, 0].round().astype(int)].T

@@ -19,10 +19,10 @@ from .._inputs import (
     real_number,
     whole_number,
 )
-from ..core.eigen import largest
 from ..decomposition.pca import Components, LinearComponents
 from ..groups import check_group_count
 from ..messages import listing, show
+from ..ties import largest
 from .labels import Label, place_labels, short
 from .style import COLORS, INK, MUTED, axes_or_new, group_style
 

@@ -5,7 +5,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.cluster import KMeans
 
 import mlcourse as ml
-from mlcourse.cluster import kmeans
+from mlcourse.cluster import bookkeeping
+from mlcourse.cluster.starts import starts_for
 from mlcourse.core.kmeans import best_run, nearest_centroid, plus_plus_start
 from tests.cluster.examples import (
     assert_same_partition,
@@ -98,6 +99,24 @@ def test_the_fit_takes_the_steps_of_the_plain_core(seed):
     assert_same_steps(ml.fit_kmeans(X, 5, init=far).steps, ml.kmeans_steps(X, far))
 
 
+@pytest.mark.parametrize("kind", ["plain", "shifted", "repeated", "far apart", "dummies"])
+@pytest.mark.parametrize(("n", "k", "count"), [(4097, 1, 2), (6144, 2, 10), (5000, 9, 13)])
+def test_starts_drawn_together_are_those_drawn_one_by_one(kind, n, k, count):
+    rng = np.random.default_rng(n)
+    X = rng.normal(size=(n, 5))
+    X = {
+        "plain": X,
+        "shifted": X + 1e9,
+        "repeated": X[rng.integers(12, size=n)],
+        "far apart": X + 1e8 * rng.integers(2, size=(n, 1)),
+        "dummies": (X > 1) * [1, 2, 3, 5, 7.0],
+    }[kind]
+    together, singly = np.random.default_rng(0), np.random.default_rng(0)
+    starts = list(starts_for(X, k, "k-means++", together, count))
+    assert_array_equal(starts, [plus_plus_start(X, k, singly) for _ in range(count)])
+    assert together.random() == singly.random()  # bisecting goes on to draw from it
+
+
 @pytest.mark.parametrize(("n", "p", "k"), [(100, 2, 3), (30_000, 3, 5), (3000, 8, 300)])
 def test_agrees_with_scikit_learn_from_the_same_start(n, p, k):
     X = blobs(np.random.default_rng(0), n, p)
@@ -182,7 +201,7 @@ def test_nearest_centroid_ignores_a_shift_and_takes_the_first_in_a_tie():
 
 
 def test_a_run_cut_short_says_so(monkeypatch):
-    monkeypatch.setattr(kmeans, "MAX_STEPS", 1)
+    monkeypatch.setattr(bookkeeping, "MAX_STEPS", 1)
     with pytest.warns(ml.ConvergenceWarning, match="limit"):
         assert not ml.fit_kmeans([0, 1, 10, 11], 2, init=[0, 1]).converged
 

@@ -24,10 +24,9 @@ def centres(average):
     return lambda X, labels, k: [average(X[labels == j], axis=0) for j in range(k)]
 
 
-def in_place(A, x):
-    x[:] = A @ x
-    x /= np.hypot(*x)
-    return x
+def in_place(beta, X, y):
+    beta[:] = irls(beta, X, y)
+    return beta
 
 
 RIGHT = [
@@ -35,7 +34,7 @@ RIGHT = [
     lambda: yours.newton(lambda f, x: (x * f.hessian(x) - f.gradient(x)) / f.hessian(x)),
     lambda: yours.logistic(irls),
     lambda: yours.logistic(descent(0.05), book=descent(0.05)),
-    lambda: yours.power(in_place),
+    lambda: yours.logistic(in_place),
     lambda: yours.dbscan(lambda X, eps, m: (cdist(X, X) <= eps).sum(axis=1) >= m),
 ]
 WRONG = [
@@ -45,8 +44,6 @@ WRONG = [
     (lambda: yours.newton(lambda f, x: x - f.gradient(x)), 0),
     (lambda: yours.logistic(lambda beta, X, y: irls(beta, X, y, -1)), 1),
     (lambda: yours.logistic(descent(-0.05), book=descent(0.05)), 1),
-    (lambda: yours.power(lambda A, x: A @ x), 1),
-    (lambda: yours.power(lambda A, x: 0 * x), 0),
     (lambda: yours.dbscan(lambda X, eps, m: (cdist(X, X) <= eps).sum(axis=1) > m), 1),
 ]
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core import Codes, Matrix, Vector
-from ...core.dbscan import Mask, Wave, dbscan_labels, dbscan_steps, k_distances
+from ...core import Codes, Mask, Matrix, Vector
+from ...core.dbscan import Wave, dbscan_labels, dbscan_steps, k_distances
 from ...messages import counted
 from ..hands import UNTOUCHED, ByHand
 from ..scene import Axis, Frames, Mark, Panel, Scene, pairs

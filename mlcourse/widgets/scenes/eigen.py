@@ -3,17 +3,14 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ...core import Matrix, Vector
+from ...core import Mask, Matrix, Vector
 from ...core.eigen import PowerStep, power_steps
 from ..hands import UNTOUCHED, ByHand, Handle
 from ..scene import Axis, Frames, Mark, Panel, Scene, pairs
 from ..wording import number
 from .matrices import CIRCLE, ORIGIN, column_marks, eigenlines, matrix_note, square_axes, written
 from .turning import angle_axis, degrees, denoised, pointed, stops, unit
-
-Mask = NDArray[np.bool_]
 
 
 def scene(A: Matrix, by_hand: ByHand = UNTOUCHED, held: tuple[Axis, Axis] | None = None) -> Scene:

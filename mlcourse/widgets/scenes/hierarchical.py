@@ -7,9 +7,9 @@ from itertools import pairwise, product
 import numpy as np
 
 from ...blocks import blocks
+from ...cluster.tree import cut_tree, dendrogram
 from ...core import Codes, Matrix
 from ...core.distances import squared_distances
-from ...core.hierarchical import cut_tree, dendrogram
 from ...messages import counted
 from ..scene import Axis, Frames, Mark, Panel, Scene, pairs
 from ..wording import number

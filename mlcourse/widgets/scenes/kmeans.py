@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ...cluster.bookkeeping import best_of
 from ...core import Codes, Matrix
 from ...core.distances import squared_distances
 from ...core.kmeans import (
     KMeansStep,
-    best_run,
     distinct_rows,
     nearest_centroid,
     plus_plus_start,
@@ -36,9 +36,9 @@ STARTS = {
 def lloyd(X: Matrix, k: int, init: str | Matrix, restarts: int, seed: int) -> Sequence[KMeansStep]:
     """Return the steps of the run that `fit_kmeans` keeps, given the same arguments."""
     if not isinstance(init, str):
-        return best_run(X, [init])
+        return best_of(X, [init], squared_distances).steps
     rng, choose = np.random.default_rng(seed), random_start if init == "random" else plus_plus_start
-    return best_run(X, [choose(X, k, rng) for _ in range(restarts)])
+    return best_of(X, [choose(X, k, rng) for _ in range(restarts)], squared_distances).steps
 
 
 def scene(

@@ -1,13 +1,14 @@
 """Power iteration: x turns towards the dominant eigenvector, and the residual falls."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from itertools import islice
 
 import numpy as np
 
 from ...core import Matrix, Vector
-from ...core.eigen import PowerStep, is_dominant, power_steps
+from ...core.eigen import PowerStep, power_steps
 from ...messages import InputError
+from ...ties import is_dominant
 from ..hands import UNTOUCHED, ByHand, Handle
 from ..scene import Axis, Frames, Mark, Panel, Scene, pairs, step_panel
 from ..wording import number, subscript
@@ -23,13 +24,12 @@ def scene(
     x0: Vector,
     by_hand: ByHand = UNTOUCHED,
     held: tuple[Axis, Axis] | None = None,
-    iterate: Callable[[Matrix, Vector], Iterable[PowerStep]] = power_steps,
 ) -> Scene:
     """Multiply and rescale, until nothing more can be seen to move."""
     A, x0 = by_hand.get("A", A), by_hand.get("x0", x0)
     if not x0.any():
         raise InputError("The zero vector has no direction, so it cannot be the start.")
-    run = list(islice(iterate(A, x0), MOST_STEPS + 1))
+    run = list(islice(power_steps(A, x0), MOST_STEPS + 1))
     size = np.abs(A).max()
     done = [t for t, step in enumerate(run) if t and step.residual <= SETTLED * abs(step.value)]
     steps = run[: done[0] + 1] if done else run

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core import Codes, Matrix, Vector
-from ...core.eigen import largest
 from ...messages import InputError, counted
+from ...ties import largest
 from ..choices import available
 from ..scene import Axis, Frames, Mark, Panel, Scene, pairs, progress
 from ..wording import fixed, number

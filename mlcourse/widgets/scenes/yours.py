@@ -25,8 +25,6 @@ NEUTRAL = {
     ", and restarted at a far point": "",
     " Each step will jump to the centre of the local quadratic.": "",
     " The jump overshot: the quadratic was a poor guide.": "",
-    "multiply by A and rescale": "take a step",
-    " Only a clearly dominant eigenvalue makes it settle quickly.": "",
     " Try another start.": "",
 }
 
@@ -95,20 +93,6 @@ def logistic(step: Function, book: Function | None = None) -> Scene:
         return replace(played, panels=[replace(path, marks=marks), curve])
 
     return _compared(play(step), play(book or newton_step))
-
-
-def power(step: Function) -> Scene:
-    """Play `step(A, x)`, which returns the next unit vector."""
-    from ...core.eigen import PowerStep, power_steps
-    from .power import scene
-
-    def steps(A: Matrix, x: Vector) -> Iterator[PowerStep]:
-        while x.any() and np.isfinite(x @ x):
-            yield replace(next(power_steps(A, x)), x=x)
-            x = _checked(step, (2,))(A, x)
-
-    A, x = np.array([[4.0, 2], [1, 3]]), np.array([-0.28, 0.96])
-    return _compared(scene(A, x, iterate=steps), scene(A, x))
 
 
 def dbscan(core: Function) -> Scene:

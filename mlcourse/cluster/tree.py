@@ -1,16 +1,15 @@
-"""Read a tree of merges: cut it, and lay it out as a dendrogram.
+"""Read a tree of merges: cut it, and lay it out as a dendrogram. It needs only NumPy.
 
 A tree has a row (left, right, height, size) for each merge, as SciPy's `linkage` gives it.
 Nodes 0 to n − 1 are the rows of the table, and merge t makes node n + t.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from . import Codes, Matrix
+from ..core import Codes, Mask, Matrix
 
 
-def cut_tree(tree: Matrix, kept: NDArray[np.bool_]) -> Codes:
+def cut_tree(tree: Matrix, kept: Mask) -> Codes:
     """Make only the merges that are kept, and return the top node of each row's cluster."""
     n, children = len(tree) + 1, tree[:, :2].astype(int).tolist()
     top = list(range(2 * n - 1))
