@@ -30,7 +30,7 @@ class Wave:
 
 def neighbourhoods(X: Matrix, eps: float) -> Callable[..., Codes]:
     """Return the function N, where N(i) lists the rows within eps of row i."""
-    order = np.lexsort(X.T[::-1])  # by the first column, then the second, ...
+    order = np.lexsort(X.T[::-1])  # sort by the first column; the rest break ties
     ranked = X[order]
     # A neighbour is within eps in the first column too, so a strip holds them all.
     left = ranked[:, 0].searchsorted(X[:, 0] - 1.01 * eps)

@@ -47,7 +47,7 @@ def power_steps(A: Matrix, x: Vector) -> Iterator[PowerStep]:
 
 
 def leading_eigenpairs(S: Matrix, m: int | None) -> tuple[Vector, Matrix]:
-    """Return the m largest eigenvalues of a symmetric S, and their eigenvectors in columns."""
+    """Return a symmetric S's m largest eigenvalues (None: all), and eigenvectors in columns."""
     values, E = np.linalg.eigh(S)  # in rising order
     return values[::-1][:m], E[:, ::-1][:, :m]
 

@@ -15,7 +15,7 @@ from .logistic import sigmoid, softplus
 def bounds(params: Vector, X: Matrix, y: Codes) -> tuple[Vector, Vector]:
     """Return a and b for each row. The end classes reach to ±∞."""
     p = X.shape[1]
-    theta = np.concatenate([[-np.inf], params[:-p], [np.inf]])
+    theta = np.concatenate([[-np.inf], params[:-p], [np.inf]])  # θ₀, θ₁, …
     eta = X @ params[-p:]
     return theta[y + 1] - eta, theta[y] - eta
 
@@ -29,8 +29,8 @@ def ordinal_loss(params: Vector, X: Matrix, y: Codes) -> float:
 def bound_derivatives(params: Vector, X: Matrix, y: Codes) -> tuple[Matrix, Matrix]:
     """Return A and B, the derivatives of a and b with respect to θ and β."""
     k = np.arange(len(params) - X.shape[1])  # the thresholds, counted from 0
-    A = np.hstack([y[:, None] == k, -X])  # a = θ[y] − xᵀβ
-    B = np.hstack([y[:, None] == k + 1, -X])  # b = θ[y − 1] − xᵀβ
+    A = np.hstack([y[:, None] == k, -X])  # a 1 for the threshold above the row's class
+    B = np.hstack([y[:, None] == k + 1, -X])  # a 1 for the threshold below it
     return A, B
 
 

@@ -22,10 +22,11 @@ def softmax(eta: Matrix) -> Matrix:
 
 
 def multinomial_loss(beta: Vector, X: Matrix, y: Codes) -> float:
-    """L = Σᵢ ln Σₖ exp(ηᵢₖ − the score of row i's own class)."""
+    """L = Σᵢ (ln Σₘ exp(ηᵢₘ) − the score of row i's own class)."""
     eta = linear_predictors(beta, X)
     own = eta[np.arange(len(y)), y]
-    return np.logaddexp.reduce(eta - own[:, None], axis=1).sum()  # ln Σ exp
+    # logaddexp.reduce is ln Σ exp. Subtracting inside it is the same as subtracting after.
+    return np.logaddexp.reduce(eta - own[:, None], axis=1).sum()
 
 
 def multinomial_gradient(beta: Vector, X: Matrix, y: Codes) -> Vector:
