@@ -152,6 +152,20 @@ def test_the_speakers_view_shows_the_notes_and_drives_the_stepper(deck):
     page.wait_for_function(f"({WHERE})().join() === '5,1'")
 
 
+def test_the_speakers_view_never_moves_the_lecture_by_itself(deck):
+    page = deck(6)  # another run has more stops than the speaker's copy knows of
+    page.locator(".present").get_by_label("Method", exact=True).select_option(label="plain Newton")
+    page.locator(".present").get_by_label("Step", exact=True).fill("6")
+    page.evaluate("addEventListener('message', (e) => window.told ||= /setState/.test(e.data))")
+    with page.expect_popup() as opened:
+        page.evaluate("Reveal.getPlugin('notes').open()")
+    page.wait_for_function("window.told", timeout=60_000)
+    assert page.evaluate(WHERE) == [6, 6]
+    opened.value.frames[1].wait_for_function("Reveal.getIndices().h === 5")
+    opened.value.keyboard.press("PageUp")
+    page.wait_for_function(f"({WHERE})().join() === '6,5'")
+
+
 def test_cells_are_taken_in_part(deck):
     page = deck(7)
     assert page.locator(".present pre").all_text_contents() == ["print(1)\nprint(1 + 1)", "2"]

@@ -35,6 +35,25 @@ function typesetNotes() {
   }
 }
 
+// The speaker's window holds copies of the deck, which know nothing of what has been dragged here.
+// Left to reveal.js they would pull the lecture to their own frame. So they send only their keys.
+function speakerOptions() {
+  if (location.search.includes("receiver")) {
+    document.body.inert = true;
+    const passOn = ({ keyCode }) => {
+      top.opener.postMessage({ speakerKey: keyCode }, "*");
+      return false;
+    };
+    return { keyboardCondition: passOn };
+  }
+  addEventListener("message", ({ data }) => {
+    if (!data?.speakerKey) return;
+    document.activeElement.blur(); // reveal.js ignores keys while a slider has the focus
+    Reveal.triggerKey(data.speakerKey);
+  });
+  return { postMessage: false };
+}
+
 async function startReveal() {
   const slides = [...document.querySelectorAll(".slides > section")];
   for (const slide of slides) {
@@ -49,6 +68,7 @@ async function startReveal() {
   }
   await Reveal.initialize({
     ...SLIDE,
+    ...speakerOptions(),
     margin: 0,
     minScale: 0.05,
     maxScale: 4,

@@ -87,7 +87,7 @@ window.remotePlugin = {
     // These keys are the remote's even while a menu, slider or formula has the focus.
     const turn = (event) => {
       const move = { PageDown: Reveal.next, PageUp: Reveal.prev }[event.key];
-      if (!move || event.ctrlKey || event.metaKey) return;
+      if (!move || event.ctrlKey || event.metaKey || Reveal.isSpeakerNotes()) return;
       event.preventDefault();
       event.stopPropagation();
       move({ skipFragments: event.shiftKey || event.altKey });
