@@ -45,12 +45,9 @@ def standardize(X: Data, *, like: Data | None = None) -> pd.DataFrame:
 
 def column_means(values: Matrix) -> Vector:
     """The mean of each column, accurate however far the data lies from zero."""
-    means = np.ones(len(values)) @ values / len(values)
-    if (np.abs(means) <= 100 * np.ptp(values[:20], axis=0)).all():
-        return means  # near zero, the plain sum is accurate enough
     first = values[0]  # differences from one row are small, so their sum loses no digits
-    total = sum((values[rows] - first).sum(axis=0) for rows in blocks(*values.shape))
-    return first + total / len(values)
+    differences = (values[rows] - first for rows in blocks(*values.shape))
+    return first + sum(np.ones(len(d)) @ d for d in differences) / len(values)
 
 
 def column_scales(table: Table) -> Vector:
