@@ -6,9 +6,12 @@ from fractions import Fraction
 import numpy as np
 from numpy.polynomial import Polynomial
 
-from ._inputs import Data, InputError, Matrix, Vector, numeric_table, whole_number
+from ._inputs import Data, numeric_table
+from .arguments import whole_number
+from .core import Matrix, Vector
 from .core.eigen import PowerStep, power_steps
 from .iteration import Trace, run, warn_unconverged
+from .messages import InputError
 from .ties import is_dominant, orient
 
 MAX_DEGREE = 20

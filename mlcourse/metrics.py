@@ -14,8 +14,8 @@ from ._inputs import (
     rest_of,
     row_index,
     scored_classes,
-    whole_number,
 )
+from .arguments import whole_number
 from .core import Vector
 from .core.roc import area_under, roc_points
 from .messages import InputError, listing

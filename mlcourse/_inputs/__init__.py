@@ -1,12 +1,5 @@
 """The one door for a user's data: it is checked here, and leaves as arrays with their labels."""
 
-from ..arguments import one_of as one_of
-from ..arguments import real_number as real_number
-from ..arguments import whole_number as whole_number
-from ..core import Codes as Codes
-from ..core import Matrix as Matrix
-from ..core import Vector as Vector
-from ..messages import InputError as InputError
 from .outcomes import Labels as Labels
 from .outcomes import binary_labels as binary_labels
 from .outcomes import check_class_count as check_class_count

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import pandas as pd
 from numpy.random import Generator
 
-from .._inputs import Data, Matrix, numeric_table, whole_number
+from .._inputs import Data, numeric_table
+from ..arguments import whole_number
+from ..core import Matrix
 from ..core.bisecting import TRIALS, BisectingStep, bisecting_labels, bisecting_steps
 from ..distances import points_for, squared_distances
 from ..iteration import Stuck, Trace, run, warn_unconverged

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from .._inputs import Data, Matrix, numeric_table, real_number, whole_number
+from .._inputs import Data, numeric_table
+from ..arguments import real_number, whole_number
+from ..core import Matrix
 from ..core.dbscan import Wave, dbscan_steps
 from ..distances import chosen_metric, given_distances, points_for
 from ..messages import counted

@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from .._inputs import Data, InputError, numeric_table, one_of, real_number, whole_number
+from .._inputs import Data, numeric_table
+from ..arguments import one_of, real_number, whole_number
 from ..distances import chosen_metric, given_distances, points_for
+from ..messages import InputError
 from .tree import cut_tree, dendrogram
 
 LINKAGES = ("single", "complete", "average", "ward", "centroid")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from .._inputs import one_of
+from ..arguments import one_of
 
 TIMEOUT = 4  # seconds of silence from the server before giving up
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from .._inputs import Data, InputError, numeric_table, whole_number
+from .._inputs import Data, numeric_table
+from ..arguments import whole_number
 from ..core.ica import ICAStep, ica_steps
 from ..iteration import Trace, run, warn_unconverged
-from ..messages import counted
+from ..messages import InputError, counted
 from ..ties import signs
 from .pca import pca_of_table
 

@@ -6,14 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from .._inputs import Data, InputError, Matrix, Vector, numeric_table, one_of, real_number
+from .._inputs import Data, numeric_table
+from ..arguments import one_of, real_number
 from ..blocks import blocks
+from ..core import Matrix, Vector
 from ..core.kernel_pca import centre_kernel, kernel_scores
 from ..distances import squared_distances
-from ..messages import counted
+from ..messages import InputError, counted
 from ..scaling import column_means
 from ..ties import orient
-from .pca import Components, component_count, component_names, variance_explained
+from .pca import Components, component_count, labelled
 from .solvers import quick_eigenpairs
 
 MAX_ROWS = 10_000  # the n × n kernel matrix then takes 0.8 GB
@@ -138,8 +140,7 @@ def fit_kernel_pca(
             f"Set n_components={found}."
         )
     return KernelPCAFit(
-        pd.DataFrame(scores, table.index, component_names(m)),
-        *variance_explained(squares / (n - 1), total / (n - 1)),
+        *labelled(scores, table.index, squares / (n - 1), total / (n - 1)),
         kernel=kernel,
         gamma=gamma,
         center=pd.Series(center, table.columns, name="center"),

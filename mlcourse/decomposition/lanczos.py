@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import scipy
 
-from .._inputs import Matrix, Vector
+from ..core import Matrix, Vector
 
 PRECISION = 1e-13
 

@@ -5,16 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from .._inputs import (
-    Data,
-    InputError,
-    SparseTable,
-    Table,
-    Vector,
-    dense_or_sparse_table,
-    whole_number,
-)
-from ..messages import counted
+from .._inputs import Data, SparseTable, Table, dense_or_sparse_table
+from ..arguments import whole_number
+from ..core import Matrix, Vector
+from ..messages import InputError, counted
 from ..ties import signs
 from .centered import Centered, centered
 from .solvers import principal_axes
@@ -144,11 +138,10 @@ def pca_of_table(table: Table | SparseTable, n_components: int | None, scale: bo
     sign = signs(Phi)
     Phi *= sign
     Z = A @ Phi if scores is None else scores * sign
-    names = component_names(m)
+    fields = labelled(Z, table.index, squares / (n - 1), total / (n - 1))
     return PCAFit(
-        pd.DataFrame(Z, table.index, names, copy=False),
-        *variance_explained(squares / (n - 1), total / (n - 1)),
-        loadings=pd.DataFrame(Phi, table.columns, names, copy=False),
+        *fields,
+        loadings=pd.DataFrame(Phi, table.columns, fields[0].columns, copy=False),
         center=pd.Series(A.center, table.columns, name="center", copy=False),
         scale=pd.Series(A.scale, table.columns, name="scale", copy=False),
     )
@@ -162,15 +155,13 @@ def component_count(n_components: int | None, n: int, p: int) -> int:
     return most if n_components is None else whole_number(n_components, "n_components", high=most)
 
 
-def component_names(m: int) -> pd.Index:
-    """Return PC1, PC2, and so on."""
-    return pd.Index([f"PC{j + 1}" for j in range(m)])
-
-
-def variance_explained(variance: Vector, total: float) -> tuple[pd.Series, pd.Series, pd.Series]:
-    """Label the components' variances, their shares of the total, and the running sum of those."""
-    names = component_names(len(variance))
+def labelled(
+    Z: Matrix, rows: pd.Index, variance: Vector, total: float
+) -> tuple[pd.DataFrame, pd.Series, pd.Series, pd.Series]:
+    """Return the fields of `Components`, with the names PC1, PC2, and so on."""
+    names = pd.Index([f"PC{j + 1}" for j in range(len(variance))])
     return (
+        pd.DataFrame(Z, rows, names, copy=False),
         pd.Series(variance, names, name="variance"),
         pd.Series(variance / total, names, name="pve"),
         pd.Series(np.minimum(variance.cumsum() / total, 1), names, name="cumulative_pve"),

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from .._inputs import Coding, Data, Table, Vector, design_table, numeric_vector, whole_number
+from .._inputs import Coding, Data, Table, design_table, numeric_vector
+from ..arguments import whole_number
+from ..core import Vector
 from ..messages import counted
 from .centered import Centered
 from .pca import PCAFit, pca_of_table

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from .._inputs import Data, Matrix, numeric_table, whole_number
+from .._inputs import Data, numeric_table
+from ..arguments import whole_number
+from ..core import Matrix
 from ..core.sparse_pca import SparseStep, sparse_pca_steps
 from ..iteration import Run, run, warn_unconverged
 from ..ties import largest, orient
 from .centered import Centered
-from .pca import LinearComponents, component_names, pca_of_table, variance_explained
+from .pca import LinearComponents, labelled, pca_of_table
 
 STARTS = 10  # of each kind: ordinary components, and single columns
 
@@ -88,10 +90,11 @@ def fit_sparse_pca(
     found = [result.steps[-1] for result in runs]
     Phi = orient(np.column_stack([step.phi for step in found])) + 0.0  # no −0.0
     A = Centered(table.values, pca.center.to_numpy(), pca.scale.to_numpy())
+    variance = np.array([step.variance for step in found])
+    fields = labelled(A @ Phi, table.index, variance, pca.variance.sum())
     return SparsePCAFit(
-        pd.DataFrame(A @ Phi, table.index, component_names(m)),
-        *variance_explained(np.array([step.variance for step in found]), pca.variance.sum()),
-        loadings=pd.DataFrame(Phi, table.columns, component_names(m)),
+        *fields,
+        loadings=pd.DataFrame(Phi, table.columns, fields[0].columns),
         center=pca.center,
         scale=pca.scale,
         converged=not failed,

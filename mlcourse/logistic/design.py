@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from .._inputs import Coding, Data, Table, design_table, real_number
+from .._inputs import Coding, Data, Table, design_table
+from ..arguments import real_number
 from ..core import Codes, Matrix, Vector
 from ..messages import InputError, listing
 from ..optimize.driver import MAX_UNKNOWNS

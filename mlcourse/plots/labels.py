@@ -9,7 +9,7 @@ import textalloc
 from matplotlib.axes import Axes
 from matplotlib.patheffects import withStroke
 
-from .._inputs import Matrix
+from ..core import Matrix
 from .style import MUTED, literal
 
 MAX_CHARACTERS = 28

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from .._inputs import Data, InputError, numeric_table
+from .._inputs import Data, numeric_table
 from ..arguments import one_of, real_number, whole_number
 from ..cluster.bisecting import fit_bisecting_kmeans
 from ..cluster.dbscan import fit_dbscan, k_distances, waves
@@ -16,7 +16,7 @@ from ..core import Codes, Matrix, Vector
 from ..core.kmeans import KMeansStep, distinct_rows
 from ..distances import chosen_metric, squared_distances
 from ..groups import MOST_GROUPS
-from ..messages import counted
+from ..messages import InputError, counted
 from .scenes import bisecting, dbscan, hierarchical, kmeans
 from .scenes.view import MOST_DRAWN, View
 from .stepper import Choice, Stepper

@@ -15,10 +15,8 @@ from mlcourse._inputs import (
     group_labels,
     numeric_table,
     numeric_vector,
-    one_of,
-    real_number,
-    whole_number,
 )
+from mlcourse.arguments import one_of, real_number, whole_number
 
 ROWS = [[1, 2], [3, 5], [4, 0]]
 FRAME = pd.DataFrame(ROWS, columns=["a", "b"], index=["p", "q", "r"])
