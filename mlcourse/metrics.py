@@ -173,7 +173,7 @@ def roc_curve(y: Data, score: Data, *, positive: Hashable | None = None) -> RocC
     positive : label, optional
         By default the fit's own if `score` is the Series from its `predict_proba`, or else the
         class that `score` is named after, or else the second of two. Probabilities that are
-        clearly higher for the first of two text classes are then refused.
+        clearly higher for the first are then refused, unless the second is 1 or True.
 
     Examples
     --------

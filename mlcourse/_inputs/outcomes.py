@@ -166,7 +166,7 @@ def scored_classes(
             raise InputError(f"{name} is named {named}, as a class is. Say which is positive=...")
         positive = named
     pair = two_classes(labels, positive)
-    unsaid = positive is None and isinstance(classes[0], str)  # unlike 0 and 1, words do not tell
+    unsaid = positive is None and classes[1] != 1  # 0 and 1 tell which is meant; 1 and 2 do not
     if unsaid and chances and _run_backwards(scores, pair.codes):
         raise InputError(
             f"{name} is clearly higher for {classes[0]!r} than for {classes[1]!r}, which is the "

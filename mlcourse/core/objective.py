@@ -40,7 +40,7 @@ class Objective:
     n_rows: int = 0
 
     def __repr__(self) -> str:
-        return f"<Objective {'with' if self.hessian else 'without'} a Hessian>"
+        return f"<Objective {'without' if self.hessian is None else 'with'} a Hessian>"
 
 
 @dataclass(frozen=True, eq=False)

@@ -106,6 +106,16 @@ def test_predictions_stored_in_a_table_keep_the_fits_class(kind):
         assert ml.roc_curve(table["y"], score).positive == "b"
 
 
+def test_stored_probabilities_of_the_code_1_are_not_taken_for_the_code_2():
+    x = np.random.default_rng(0).normal(size=(2, 80))
+    y = np.where(2 * x[0] + x[1] > 1, 1, 2)
+    pi = ml.fit_logistic(x[0], y, positive=1).predict_proba(x[0]).to_numpy()
+    with pytest.raises(ml.InputError, match="pass positive=1"):
+        ml.roc_curve(y, pi)
+    assert ml.roc_curve(y, 1 - pi).auc == pytest.approx(metrics.roc_auc_score(y, 1 - pi))
+    assert ml.roc_curve(y == 2, pi).auc == pytest.approx(metrics.roc_auc_score(y == 2, pi))
+
+
 def test_a_class_that_is_no_word_is_named_with_its_column():
     fit = ml.fit_logistic(range(4), pd.Series([False, True] * 2, name="damaged"))
     assert fit.odds_ratios().columns.name == "odds of damaged = True"
