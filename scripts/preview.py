@@ -97,7 +97,7 @@ def photograph_page(page: Page, url: str, folder: Path, width: int) -> None:
     settle(page)
     unfold(page)
     height = page.evaluate("document.documentElement.scrollHeight")
-    for number, top in enumerate(range(0, height, STRIP - 100), 1):
+    for number, top in enumerate(range(0, max(height - 100, 1), STRIP - 100), 1):
         page.evaluate("top => scrollTo({ top, behavior: 'instant' })", top)
         settle(page)
         page.screenshot(path=folder / f"{number:02}.png")
