@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 import mlcourse as ml
 from mlcourse.widgets.scene import Axis, Panel, Scene
 from mlcourse.widgets.stepper import Stepper
+from scripts.chromium import settle
 from tests.widgets.examples import DRAGGABLE
 from tests.widgets.hands import (
     PHONE,
@@ -53,6 +54,7 @@ def test_every_handle_moves_by_mouse_touch_and_keys_and_reset_undoes_it(browser,
                 assert caption(page) != book[0] and picture(page) != book[1], (label, how)
                 assert not page.get_by_role("alert").count()
                 press(page, "Reset")
+                settle(page)  # other ticks resize the plot, which is redrawn in the next frame
                 assert (caption(page), picture(page)) == book
 
 
@@ -164,6 +166,7 @@ def test_a_link_to_painted_points_is_short_plain_and_opens_the_same_run(browser,
     assert re.fullmatch(r"[\w=&.,;-]{300,1200}", link.partition("#")[2])
     with opened(browser, link) as page:
         settled(page)
+        settle(page)
         assert (caption(page), picture(page)) == shown
 
 
