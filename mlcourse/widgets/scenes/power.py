@@ -93,7 +93,7 @@ def _planes(A: Matrix, steps: Sequence[PowerStep], held: tuple[Axis, Axis] | Non
     x, y = held or square_axes(1.25 * (np.abs(A).max() or 1))
     columns, drag = column_marks(A, x)
     return [
-        Panel(title, *square_axes(1.35), marks, equal=True, width=1.15, handles=[start]),
+        Panel(title, *square_axes(1.5), marks, equal=True, width=1.15, handles=[start]),
         Panel("The columns of A", x, y, columns, equal=True, width=0.8, handles=[drag]),
     ]
 
