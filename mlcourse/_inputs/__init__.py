@@ -1,5 +1,6 @@
 """The one door for a user's data: it is checked here, and leaves as arrays with their labels."""
 
+from .layout import default_names as default_names
 from .outcomes import Labels as Labels
 from .outcomes import binary_labels as binary_labels
 from .outcomes import check_class_count as check_class_count

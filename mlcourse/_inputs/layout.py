@@ -118,9 +118,9 @@ def positions(n: int) -> pd.Index:
 
 
 @lru_cache(maxsize=16)
-def default_names(p: int) -> pd.Index:
-    """The names given to an array's columns."""
-    return pd.Index([f"x{j + 1}" for j in range(p)])
+def default_names(p: int, prefix: str = "x") -> pd.Index:
+    """The names x1, x2, and so on. They are shared, so a result takes a `view()` of them."""
+    return pd.Index([f"{prefix}{j + 1}" for j in range(p)])
 
 
 def numeric_columns(frame: pd.DataFrame) -> NDArray[np.bool_]:

@@ -35,7 +35,7 @@ def plus_plus_starts(X: Matrix, k: int, rng: Generator, count: int) -> Matrix | 
         tried = factors(drawn)
         for page, d2 in zip(pages, D2, strict=True):
             squares = (tried @ page).reshape(count, tries, PAGE)
-            after += np.minimum(squares, d2[:, None], out=squares).sum(axis=2)
+            after += np.minimum(squares, d2[:, None], out=squares) @ np.ones(PAGE)
         if after.min() <= least:  # six digits have cancelled
             return None
         chosen.append(drawn[each, after.argmin(axis=1)])

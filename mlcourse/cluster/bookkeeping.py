@@ -62,7 +62,8 @@ class Sketch:
         self.points = np.ones((X.shape[1] + 2, len(X)), dtype=np.float32)
         self.points[-1] = xx / self.unit**2
         for block in blocks(*X.shape):
-            self.points[:-2, block] = ((X[block] - self.origin) / self.unit).T
+            offsets = np.subtract(X[block].T, self.origin[:, None], order="C")
+            np.multiply(offsets, 1 / self.unit, out=self.points[:-2, block])
 
 
 class Margins:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from .._inputs import Data, numeric_table
+from .._inputs import Data, default_names, numeric_table
 from ..arguments import whole_number
 from ..core.ica import ICAStep, ica_steps
 from ..iteration import Trace, run, warn_unconverged
@@ -128,7 +128,7 @@ def fit_ica(
     order = np.argsort(-np.linalg.norm(mixing, axis=0), kind="stable")
     sign = signs(mixing)[order, None]
     steps = Trace(ICAStep(sign * s.W[order], s.non_gaussianity[order]) for s in result.steps)
-    W, names = steps[-1].W, pd.Index([f"IC{j + 1}" for j in range(m)])
+    W, names = steps[-1].W, default_names(m, "IC").view()
     return ICAFit(
         sources=pd.DataFrame(Z @ W.T, table.index, names),
         mixing=pd.DataFrame(Phi * sd @ W.T, table.columns, names),

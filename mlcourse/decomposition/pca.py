@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from .._inputs import Data, SparseTable, Table, dense_or_sparse_table
+from .._inputs import Data, SparseTable, Table, default_names, dense_or_sparse_table
 from ..arguments import whole_number
 from ..core import Matrix, Vector
 from ..messages import InputError, counted
@@ -159,7 +159,7 @@ def labelled(
     Z: Matrix, rows: pd.Index, variance: Vector, total: float
 ) -> tuple[pd.DataFrame, pd.Series, pd.Series, pd.Series]:
     """Return the fields of `Components`, with the names PC1, PC2, and so on."""
-    names = pd.Index([f"PC{j + 1}" for j in range(len(variance))])
+    names = default_names(len(variance), "PC").view()
     return (
         pd.DataFrame(Z, rows, names, copy=False),
         pd.Series(variance, names, name="variance"),
