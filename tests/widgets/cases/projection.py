@@ -18,7 +18,7 @@ def projections(table, plane, extra=()):
         along, across = plane @ [c, s], plane @ [-s, c]
         z = X @ along
         lost = np.sum((X - np.outer(z, along)) ** 2) / (len(X) - 1)
-        covariance = np.cov(z, X @ across)[0, 1]
+        covariance = np.cov(z, X @ across)[0, 1].round(10)  # exactly 0 at a component
         yield SimpleNamespace(angle=angle, kept=z.var(ddof=1), lost=lost, covariance=covariance)
 
 
