@@ -135,7 +135,8 @@ def estimate(
         free = len(gamma) - (np.sum((ridge @ half) ** 2) if l2 else 0)  # tr H⁻¹(H − penalty)
         steps = Trace(Step(to_users_units @ step.x, step.value) for step in result.steps)
     reason = result.stop_reason
-    if not result.converged and method is damped_newton_steps and len(steps) <= max_steps:
+    cut_short = max_steps < min(len(steps), MAX_STEPS)  # by the caller's own, lower limit
+    if not result.converged and method is damped_newton_steps and not cut_short:
         reason = (  # the loss is convex and has a minimum, so only rounding can have stopped it
             "The loss is too flat for its minimum to be located: the classes are all but "
             "separated. Standardise X, take logs of very skewed columns, or raise l2."
