@@ -53,7 +53,7 @@ def scene(
     if isinstance(table, View):
         view, off_plane = _standardised(table) if scale else table, 0.0
         if "data" in by_hand:
-            view = replace(view, X=with_row(view.X, _dark(view), by_hand["data"]), bounds=view.xy)
+            view = replace(view, X=with_row(view.X, _joined(view), by_hand["data"]), bounds=view.xy)
         S = covariance(view.X)
     else:
         view, off_plane = available(table[scale])
@@ -71,18 +71,20 @@ def scene(
         note += " The columns are not standardised again after a point moves."
     still = int(abs(angles - best[0]).argmin()) if best else 0
     cloud = _cloud(view, steps, best, held, movable=isinstance(table, View) and view.whole)
+    hint = "Drag the large ring to turn the line"
+    hint += ", or a small one to move its point" * len(cloud.handles[1:])
     return Scene(
         [cloud, _curves(S, total, steps)],
         [_caption(step, total, best) for step in steps],
         steps,
         note=note.strip(),
-        hint="Turn the line by its ring" + ", or drag a dark point" * len(cloud.handles[1:]) + ".",
+        hint=f"{hint}.",
         still=still,
         opening=int(abs(angles - by).argmin()) if by.size else still if by_hand else None,
     )
 
 
-def _dark(view: View) -> Codes:
+def _joined(view: View) -> Codes:
     """Return which of the points are joined to the line, and can be dragged."""
     return np.unique(np.linspace(0, len(view.xy) - 1, MOST_DROPPED).astype(int))
 
@@ -128,7 +130,7 @@ def _cloud(
     *,
     movable: bool,
 ) -> Panel:
-    chosen, mean = view.xy[_dark(view)], view.X.mean(axis=0)
+    chosen, mean = view.xy[_joined(view)], view.X.mean(axis=0)
     directions = unit([step.angle for step in steps])
     feet = [mean + np.outer((chosen - mean) @ u, u) for u in directions]
     x, y = held or equal_axes(np.vstack([view.xy, *feet]), view.labels, aspect=1)
