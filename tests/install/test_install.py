@@ -72,13 +72,10 @@ def lower_bounds():
     return ["--only-binary=:all:", *(requirement.replace(">=", "==") for requirement in wanted)]
 
 
-OLDEST = pytest.param(
-    "oldest",
-    marks=pytest.mark.skipif(sys.version_info >= (3, 13), reason="they have no wheels here"),
-)
+OLDEST = ["oldest"] if sys.version_info < (3, 13) else []  # later, they have no wheels
 
 
-@pytest.fixture(scope="module", params=["wheel", "git URL", OLDEST])
+@pytest.fixture(scope="module", params=["wheel", "git URL", *OLDEST])
 def use(request, wheel, repository, python, tmp_path_factory):
     """Install by one route, and run `first_use.py` in an empty folder. Return what it saw."""
     folder = tmp_path_factory.mktemp("reader")
