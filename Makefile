@@ -30,6 +30,7 @@ lint: .venv/dev-installed $(NODE_MODULES)
 	$(BIN)/ruff check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python -m scripts.size
 	node_modules/.bin/eslint --max-warnings 0
 
 # Re-execute every chapter and lab, or only those in NOTEBOOKS.

@@ -1,6 +1,8 @@
 from . import datasets as datasets
 from . import plots as plots
 from . import widgets as widgets
+from ._base.messages import InputError as InputError
+from ._base.messages import SeparationError as SeparationError
 from .cluster.bisecting import fit_bisecting_kmeans as fit_bisecting_kmeans
 from .cluster.dbscan import fit_dbscan as fit_dbscan
 from .cluster.dbscan import k_distances as k_distances
@@ -29,8 +31,6 @@ from .logistic.links import logit as logit
 from .logistic.links import sigmoid as sigmoid
 from .logistic.multinomial import fit_multinomial as fit_multinomial
 from .logistic.ordinal import fit_ordinal as fit_ordinal
-from .messages import InputError as InputError
-from .messages import SeparationError as SeparationError
 from .metrics import calibration as calibration
 from .metrics import confusion_matrix as confusion_matrix
 from .metrics import roc_curve as roc_curve

@@ -7,10 +7,10 @@ The first three are Euclidean underneath. For rows u and v of length 1,
 import numpy as np
 import scipy
 
+from ._base.arguments import one_of
+from ._base.messages import InputError
 from ._inputs import Table
-from .arguments import one_of
 from .core import Matrix
-from .messages import InputError
 
 METRICS = ("euclidean", "cosine", "correlation", "precomputed")
 

@@ -6,13 +6,13 @@ from fractions import Fraction
 import numpy as np
 from numpy.polynomial import Polynomial
 
+from ._base.arguments import whole_number
+from ._base.messages import InputError
+from ._base.ties import is_dominant, orient
 from ._inputs import Data, numeric_table
-from .arguments import whole_number
 from .core import Matrix, Vector
 from .core.eigen import PowerStep, power_steps
 from .iteration import Trace, run, warn_unconverged
-from .messages import InputError
-from .ties import is_dominant, orient
 
 MAX_DEGREE = 20
 PARALLEL = 1e-6  # unit vectors this close to dependent count as dependent

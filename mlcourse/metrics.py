@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ._base.arguments import whole_number
+from ._base.messages import InputError, listing
 from ._inputs import (
     Data,
     check_class_count,
@@ -15,10 +17,8 @@ from ._inputs import (
     row_index,
     scored_classes,
 )
-from .arguments import whole_number
 from .core import Vector
 from .core.roc import area_under, roc_points
-from .messages import InputError, listing
 
 
 @dataclass(frozen=True, eq=False, repr=False)

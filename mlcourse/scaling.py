@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from ._base.blocks import blocks
+from ._base.messages import InputError, columns_have
 from ._inputs import Data, Table, numeric_table
-from .blocks import blocks
 from .core import Matrix, Vector
-from .messages import InputError, columns_have
 
 
 def standardize(X: Data, *, like: Data | None = None) -> pd.DataFrame:

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import scipy
 
+from ._base.messages import InputError, columns_have
 from ._inputs import Data, SparseTable, dense_or_sparse_table
-from .messages import InputError, columns_have
 
 
 def tf_idf(counts: Data) -> Any:

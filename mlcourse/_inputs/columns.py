@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arguments import is_real
-from ..messages import InputError, listing, show
+from .._base.arguments import is_real
+from .._base.messages import InputError, listing, show
 from .text_values import check_spelling, check_text
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..messages import InputError, counted, listing, show
+from .._base.messages import InputError, counted, listing, show
 from .misreads import check_header
 
 MAX_CELLS = 200_000_000  # in a table made from a sparse matrix or from categories: 1.6 GB

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..messages import InputError, columns_have, counted, listing, show
+from .._base.messages import InputError, columns_have, counted, listing, show
 
 # pandas tells repeated names apart by a suffix, so a second 0.5 arrives as 0.5.1.
 _NUMBER = re.compile(r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(?:\.\d+)?\s*")

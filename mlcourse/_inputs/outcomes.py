@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from ..arguments import is_real
+from .._base.arguments import is_real
+from .._base.messages import InputError, listing
 from ..core import Codes, Vector
-from ..messages import InputError, listing
 from .columns import factorized, in_order, is_declared
 from .layout import matched, unpacked
 from .misreads import check_gaps

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from ..messages import counted, listing
+from .._base.messages import counted, listing
 from .layout import positions
 from .tables import Data, InputError, Table, numeric_table
 

@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from .._base.messages import InputError, columns_have, counted, listing, show
 from ..core import Matrix, Vector
-from ..messages import InputError, columns_have, counted, listing, show
 from .columns import column_values
 from .layout import aligned, check_size, default_names, matched, numeric_columns, positions, shaped
 from .misreads import check_gaps, check_header

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..messages import InputError, counted, listing, show
+from .._base.messages import InputError, counted, listing, show
 
 _GAP = re.compile(r"(?i)[?.*_–—-]*|n[/.]?a\.?|nan|null|missing|<na>|#[a-z/0]+[!?]?")
 # These are fair names for a class, but among numbers they too mark a gap.

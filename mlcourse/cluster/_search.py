@@ -3,7 +3,7 @@
 import numpy as np
 import scipy
 
-from ..blocks import blocks
+from .._base.blocks import blocks
 from ..core import Codes, Matrix, Vector
 
 MAX_TREE_COLUMNS = 12  # with more, a tree rules out too few points to pay its way

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import pandas as pd
 from numpy.random import Generator
 
+from .._base.arguments import whole_number
 from .._inputs import Data, numeric_table
-from ..arguments import whole_number
 from ..core import Matrix
 from ..core.bisecting import TRIALS, BisectingStep, bisecting_labels, bisecting_steps
 from ..distances import points_for, squared_distances

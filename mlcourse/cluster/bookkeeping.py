@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from ..blocks import blocks
+from .._base.blocks import blocks
 from ..core import Codes, Matrix, Vector
 from ..core.kmeans import KMeansStep, kmeans_steps, restart_empty
 from ..iteration import Run, run

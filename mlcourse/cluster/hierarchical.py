@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import scipy
 
+from .._base.arguments import one_of, real_number, whole_number
+from .._base.messages import InputError
 from .._inputs import Data, numeric_table
-from ..arguments import one_of, real_number, whole_number
 from ..distances import chosen_metric, given_distances, points_for
-from ..messages import InputError
 from .tree import cut_tree, dendrogram
 
 LINKAGES = ("single", "complete", "average", "ward", "centroid")

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from .._base.arguments import one_of, whole_number
+from .._base.messages import InputError
 from .._inputs import Data, numeric_table
-from ..arguments import one_of, whole_number
 from ..core import Matrix
 from ..core.kmeans import KMeansStep
 from ..distances import points_for, squared_distances, unit_rows
 from ..iteration import Trace, warn_unconverged
-from ..messages import InputError
 from .bookkeeping import Margins, Sketch, best_of
 from .starts import require_distinct, starts_for
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from ..arguments import one_of
+from .._base.arguments import one_of
+from .._base.messages import InputError, counted
 from ..core import Matrix
 from ..core.kmeans import distinct_rows, plus_plus_start, random_start
 from ..distances import squared_distances
-from ..messages import InputError, counted
 from ._seeding import PAGE, plus_plus_starts
 
 

@@ -6,11 +6,11 @@ from itertools import combinations_with_replacement
 import numpy as np
 import pandas as pd
 
+from .._base.blocks import blocks
+from .._base.messages import InputError
 from .._inputs import Data, Table, group_labels, numeric_table, row_index
-from ..blocks import blocks
 from ..core import Codes, Matrix, Vector
 from ..distances import chosen_metric, given_distances, points_for, squared_distances
-from ..messages import InputError
 
 
 def cluster_labels(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..arguments import one_of
+from .._base.arguments import one_of
 
 TIMEOUT = 4  # seconds of silence from the server before giving up
 

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from ..arguments import one_of, whole_number
+from .._base.arguments import one_of, whole_number
 from ..core import Matrix
 
 Groups = dict[int, Matrix]  # the points of each true group; group −1 is noise

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import scipy
 
+from .._base.blocks import blocks
 from .._inputs import SparseTable, Table
-from ..blocks import blocks
 from ..core import Matrix, Vector
 from ..scaling import column_means, column_scales
 

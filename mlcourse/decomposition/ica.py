@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from .._base.arguments import whole_number
+from .._base.messages import InputError, counted
+from .._base.ties import signs
 from .._inputs import Data, default_names, numeric_table
-from ..arguments import whole_number
 from ..core.ica import ICAStep, ica_steps
 from ..iteration import Trace, run, warn_unconverged
-from ..messages import InputError, counted
-from ..ties import signs
 from .pca import pca_of_table
 
 MAX_SOURCES = 200

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from .._base.arguments import one_of, real_number
+from .._base.blocks import blocks
+from .._base.messages import InputError, counted
+from .._base.ties import orient
 from .._inputs import Data, numeric_table
-from ..arguments import one_of, real_number
-from ..blocks import blocks
 from ..core import Matrix, Vector
 from ..core.kernel_pca import centre_kernel, kernel_scores
 from ..distances import squared_distances
-from ..messages import InputError, counted
 from ..scaling import column_means
-from ..ties import orient
 from .pca import Components, component_count, labelled
 from .solvers import quick_eigenpairs
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from .._base.arguments import whole_number
+from .._base.messages import InputError, counted
+from .._base.ties import signs
 from .._inputs import Data, SparseTable, Table, default_names, dense_or_sparse_table
-from ..arguments import whole_number
 from ..core import Matrix, Vector
-from ..messages import InputError, counted
-from ..ties import signs
 from .centered import Centered, centered
 from .solvers import principal_axes
 

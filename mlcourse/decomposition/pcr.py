@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from .._base.arguments import whole_number
+from .._base.messages import counted
 from .._inputs import Coding, Data, Table, design_table, numeric_vector
-from ..arguments import whole_number
 from ..core import Vector
-from ..messages import counted
 from .centered import Centered
 from .pca import PCAFit, pca_of_table
 

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..blocks import blocks
+from .._base.blocks import blocks
+from .._base.messages import InputError
 from ..core import Matrix, Vector
 from ..core.eigen import leading_eigenpairs
 from ..core.pca import singular_axes
-from ..messages import InputError
 from .centered import Centered
 from .lanczos import lanczos
 

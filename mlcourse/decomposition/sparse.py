@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from .._base.arguments import whole_number
+from .._base.ties import largest, orient
 from .._inputs import Data, numeric_table
-from ..arguments import whole_number
 from ..core import Matrix
 from ..core.sparse_pca import SparseStep, sparse_pca_steps
 from ..iteration import Run, run, warn_unconverged
-from ..ties import largest, orient
 from .centered import Centered
 from .pca import LinearComponents, labelled, pca_of_table
 

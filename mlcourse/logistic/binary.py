@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .._base.arguments import real_number
 from .._inputs import Data, Labels, Table, binary_labels, design_table, mark_positive
-from ..arguments import real_number
 from ..core.logistic import log_loss, log_loss_gradient, log_loss_hessian
 from ..iteration import warn_unconverged
 from ..optimize import Method, Objective, damped_newton_steps

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from .._base.arguments import real_number
+from .._base.messages import InputError, listing
 from .._inputs import Coding, Data, Table, design_table
-from ..arguments import real_number
 from ..core import Codes, Matrix, Vector
-from ..messages import InputError, listing
 from ..optimize.driver import MAX_UNKNOWNS
 from ..scaling import column_scales
 from .likelihood import with_intercept

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 import scipy
 
+from .._base.arguments import real_number
 from .._inputs import Labels
-from ..arguments import real_number
 from ..core import Codes, Matrix, Vector
 from ..iteration import Trace
 from ..optimize import Method, Objective, Step, damped_newton_steps

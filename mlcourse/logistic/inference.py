@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from ..messages import InputError, listing
+from .._base.messages import InputError, listing
 from .estimation import Fit
 
 

@@ -6,11 +6,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..blocks import blocks
+from .._base.blocks import blocks
+from .._base.messages import InputError
 from ..core import Codes, Matrix, Vector
 from ..core.logistic import log_loss, log_loss_gradient, log_loss_hessian
 from ..core.objective import Objective
-from ..messages import InputError
 
 Formula: TypeAlias = Callable[[Vector, Matrix, Any], Any]  # of the coefficients, X and y
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from .._base.messages import InputError
 from ..core import logistic
-from ..messages import InputError
 
 
 @wraps(logistic.sigmoid, assigned=["__doc__"])

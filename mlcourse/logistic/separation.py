@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import scipy
 
+from .._base.messages import SeparationError, listing
 from ..core import Codes, Vector
-from ..messages import SeparationError, listing
 from .design import Design
 from .likelihood import Formula
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from .._base.messages import InputError
 from ..core import Matrix, Vector
 from ..core.objective import Objective, Step
-from ..messages import InputError
 
 FLAT = (
     "The curvature is zero here, so f is flat or straight in some direction and no single "

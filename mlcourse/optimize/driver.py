@@ -6,12 +6,12 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from ..arguments import real_number, whole_number
+from .._base.arguments import real_number, whole_number
+from .._base.messages import InputError
 from ..core import Vector
 from ..core.objective import Method, Objective, Step
 from ..core.optimizers import newton_steps
 from ..iteration import Run, Stuck, Trace, run, warn_unconverged
-from ..messages import InputError
 from .convergence import FLAT, SLACK, Judge, Quadratic, levels_off
 
 MAX_STEPS = 1000

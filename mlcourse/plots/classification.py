@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
-from ..messages import InputError
+from .._base.messages import InputError
 from ..metrics import Calibration, ConfusionMatrix, RocCurve
 from .style import COLORS, INK, MUTED, axes_or_new, group_style, literal
 

@@ -9,16 +9,16 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.ticker import MaxNLocator
 
+from .._base.arguments import real_number
+from .._base.groups import MOST_GROUPS
+from .._base.messages import InputError
 from .._inputs import Data, Table, group_labels, numeric_table
-from ..arguments import real_number
 from ..cluster.bisecting import BisectingKMeans
 from ..cluster.dbscan import DBSCAN
 from ..cluster.hierarchical import Hierarchy
 from ..cluster.kmeans import KMeans
 from ..cluster.tree import dendrogram as laid_out
 from ..cluster.validity import cluster_labels
-from ..groups import MOST_GROUPS
-from ..messages import InputError
 from .style import INK, MUTED, axes_or_new, group_style, literal
 
 MAX_NAMED_GROUPS = 16  # with more, a legend or a list of ticks would crowd out the picture

@@ -10,13 +10,13 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from matplotlib.transforms import ScaledTranslation
 
+from .._base.arguments import real_number, whole_number
+from .._base.groups import check_group_count
+from .._base.messages import InputError, listing, show
+from .._base.ties import largest
 from .._inputs import Data, group_labels, numeric_table
-from ..arguments import real_number, whole_number
 from ..core import Matrix
 from ..decomposition.pca import Components, LinearComponents
-from ..groups import check_group_count
-from ..messages import InputError, listing, show
-from ..ties import largest
 from .labels import Label, place_labels, short
 from .style import COLORS, INK, MUTED, axes_or_new, group_style
 

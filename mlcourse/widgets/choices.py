@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from ..messages import InputError
+from .._base.messages import InputError
 from .wording import number
 
 T = TypeVar("T")

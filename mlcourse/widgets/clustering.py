@@ -5,8 +5,10 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
+from .._base.arguments import one_of, real_number, whole_number
+from .._base.groups import MOST_GROUPS
+from .._base.messages import InputError, counted
 from .._inputs import Data, numeric_table
-from ..arguments import one_of, real_number, whole_number
 from ..cluster.bisecting import fit_bisecting_kmeans
 from ..cluster.dbscan import fit_dbscan, k_distances, waves
 from ..cluster.hierarchical import LINKAGES, fit_hierarchical
@@ -15,8 +17,6 @@ from ..cluster.starts import require_distinct
 from ..core import Codes, Matrix, Vector
 from ..core.kmeans import KMeansStep, distinct_rows
 from ..distances import chosen_metric, squared_distances
-from ..groups import MOST_GROUPS
-from ..messages import InputError, counted
 from .scenes import bisecting, dbscan, hierarchical, kmeans
 from .scenes.view import MOST_DRAWN, View
 from .stepper import Choice, Stepper

@@ -10,15 +10,15 @@ import numpy as np
 import pandas as pd
 import scipy
 
+from .._base.arguments import whole_number
+from .._base.groups import check_group_count
+from .._base.messages import InputError, counted, listing
 from .._inputs import Data, Table, dense_or_sparse_table, group_labels, numeric_table
-from ..arguments import whole_number
 from ..core import Matrix, Vector
 from ..decomposition.ica import fit_ica
 from ..decomposition.pca import component_count, pca_of_table
 from ..eigen import power_iteration
-from ..groups import check_group_count
 from ..iteration import quietly
-from ..messages import InputError, counted, listing
 from .choices import attempted, available
 from .scenes import biplot, eigen, ica, power, projection, reconstruction
 from .scenes.turning import denoised

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .._base.arguments import real_number, whole_number
+from .._base.messages import InputError
 from .._inputs import Data, class_labels, design_table, scored_classes
-from ..arguments import real_number, whole_number
 from ..iteration import quietly
 from ..logistic.binary import fit_with_data
 from ..logistic.multinomial import fit_multinomial
-from ..messages import InputError
 from ..optimize import Objective
 from .choices import Entry
 from .scenes import categories, likelihood, logistic, newton, odds, race, sampling, threshold

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..messages import InputError
+from .._base.messages import InputError
 from . import recipe
 from .choices import Choice
 from .encoding import Pool, axes_at, encode, rounded

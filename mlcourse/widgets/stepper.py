@@ -11,7 +11,7 @@ import anywidget
 import ipywidgets
 import traitlets
 
-from ..messages import InputError
+from .._base.messages import InputError
 from . import embed
 from .choices import Choice
 from .encoding import Pool, encode

@@ -6,7 +6,7 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import adjusted_rand_score, silhouette_samples
 
 import mlcourse as ml
-from mlcourse import blocks
+from mlcourse._base import blocks
 from tests.cluster.examples import blobs, for_many_seeds, r_table
 from tests.r_cases import assert_matches, each_case
 

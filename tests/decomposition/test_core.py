@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import mlcourse as ml
-from mlcourse import ties
+from mlcourse._base import ties
 from mlcourse.core.distances import squared_distances
 from mlcourse.core.eigen import orient
 from mlcourse.core.kernel_pca import centre_kernel, kernel_scores

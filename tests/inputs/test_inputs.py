@@ -9,6 +9,7 @@ import pytest
 import scipy
 
 from mlcourse import InputError
+from mlcourse._base.arguments import one_of, real_number, whole_number
 from mlcourse._inputs import (
     class_labels,
     design_table,
@@ -16,7 +17,6 @@ from mlcourse._inputs import (
     numeric_table,
     numeric_vector,
 )
-from mlcourse.arguments import one_of, real_number, whole_number
 
 ROWS = [[1, 2], [3, 5], [4, 0]]
 FRAME = pd.DataFrame(ROWS, columns=["a", "b"], index=["p", "q", "r"])

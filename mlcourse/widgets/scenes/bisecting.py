@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..._base.messages import InputError, counted
 from ...core import Codes, Matrix, Vector
 from ...core.bisecting import BisectingStep, split_labels
 from ...core.kmeans import KMeansStep, nearest_centroid, squared_errors
-from ...messages import InputError, counted
 from ..scene import Axis, Frames, Mark, Panel, Scene, pairs
 from ..wording import number
 from .geometry import box, voronoi_cells

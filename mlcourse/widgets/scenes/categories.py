@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..._base.messages import counted
 from ...core import Codes, Matrix
 from ...core.objective import Step
 from ...core.softmax import softmax
-from ...messages import counted
 from ..scene import Axis, Frames, Mark, Panel, Scene, step_panel
 from ..wording import number
 from .geometry import box, contours, winning_regions

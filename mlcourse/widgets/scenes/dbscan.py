@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..._base.messages import counted
 from ...core import Codes, Mask, Matrix, Vector
 from ...core.dbscan import Wave, dbscan_labels, dbscan_steps, k_distances
-from ...messages import counted
 from ..hands import UNTOUCHED, ByHand
 from ..scene import Axis, Frames, Mark, Panel, Scene, pairs
 from ..wording import number

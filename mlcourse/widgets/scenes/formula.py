@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from ...messages import InputError
+from ..._base.messages import InputError
 
 LONGEST = 200
 _NAMES = "exp log log10 log2 log1p expm1 sqrt cbrt abs sign sin cos tan arctan sinh cosh tanh"

@@ -6,11 +6,11 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from ...blocks import blocks
+from ..._base.blocks import blocks
+from ..._base.messages import counted
 from ...cluster.tree import cut_tree, dendrogram
 from ...core import Codes, Matrix
 from ...core.distances import squared_distances
-from ...messages import counted
 from ..scene import Axis, Frames, Mark, Panel, Scene, pairs
 from ..wording import number
 from .geometry import hull

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..._base.messages import listing
 from ...core import Matrix, Vector
 from ...core.ica import ICAStep, non_gaussianity
-from ...messages import listing
 from ..scene import Axis, Frames, Mark, Panel, Scene, equal_axes, pairs, progress
 from ..wording import fixed, number
 from .turning import angle_axis, unit

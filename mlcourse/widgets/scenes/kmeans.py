@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..._base.messages import InputError, counted
 from ...cluster.bookkeeping import best_of
 from ...core import Codes, Matrix
 from ...core.distances import squared_distances
@@ -16,7 +17,6 @@ from ...core.kmeans import (
     random_start,
     total_error,
 )
-from ...messages import InputError, counted
 from ..hands import UNTOUCHED, ByHand, Handle, Move
 from ..scene import Axis, Frames, LazyFrames, Mark, Panel, Scene, progress
 from ..wording import fixed, number

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from ..._base.messages import counted
 from ...core import Vector
 from ...logistic.links import sigmoid
-from ...messages import counted
 from ..scene import Axis, Frames, Mark, Panel, Scene, pairs, round_step
 from ..wording import fixed, number
 from .outcomes import Outcomes

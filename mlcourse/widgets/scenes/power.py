@@ -5,10 +5,10 @@ from itertools import islice
 
 import numpy as np
 
+from ..._base.messages import InputError
+from ..._base.ties import is_dominant
 from ...core import Matrix, Vector
 from ...core.eigen import PowerStep, power_steps
-from ...messages import InputError
-from ...ties import is_dominant
 from ..hands import UNTOUCHED, ByHand, Handle
 from ..scene import Axis, Frames, Mark, Panel, Scene, pairs, step_panel
 from ..wording import number, subscript

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..._base.messages import InputError
 from ...core import Codes, Matrix, Vector
 from ...core.eigen import leading_eigenpairs
 from ...core.pca import covariance
-from ...messages import InputError
 from ..choices import available
 from ..hands import UNTOUCHED, ByHand, Handle, Move
 from ..scene import Axis, Frames, Mark, Panel, Scene, equal_axes, pairs

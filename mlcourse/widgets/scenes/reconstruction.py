@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..._base.messages import InputError, counted
+from ..._base.ties import largest
 from ...core import Codes, Matrix, Vector
-from ...messages import InputError, counted
-from ...ties import largest
 from ..choices import available
 from ..scene import Axis, Frames, Mark, Panel, Scene, pairs, progress
 from ..wording import fixed, number

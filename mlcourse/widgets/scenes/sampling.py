@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..._base.messages import counted
 from ...core import Codes, Vector
 from ...logistic.likelihood import binary_objective, is_separated
 from ...logistic.links import sigmoid
-from ...messages import counted
 from ...optimize import Objective, damped_newton_steps
 from ...optimize.driver import descend
 from ..scene import Axis, Frames, Mark, Panel, Scene, pairs

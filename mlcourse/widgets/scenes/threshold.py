@@ -7,10 +7,10 @@ from itertools import count
 
 import numpy as np
 
+from ..._base.messages import counted
 from ...core import Codes, Vector
 from ...core.roc import area_under, roc_points
 from ...logistic.links import logit
-from ...messages import counted
 from ..scene import Axis, Frames, Mark, Panel, Scene, pairs
 from ..wording import number
 from .view import MOST_DRAWN

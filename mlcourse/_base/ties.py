@@ -5,8 +5,8 @@
 
 import numpy as np
 
+from ..core import Codes, Matrix, Vector
 from .blocks import blocks
-from .core import Codes, Matrix, Vector
 
 TIE = 1e-8  # sizes this close, relatively, count as equal: rounding must not break a tie
 
