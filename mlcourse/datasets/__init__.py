@@ -1,6 +1,7 @@
 """The course's data sets. Only `load_nyt` and `load_tennis` ever use the network."""
 
 from .bundled import (
+    load_bank,
     load_bdims,
     load_coffee,
     load_default,
@@ -10,6 +11,7 @@ from .bundled import (
     load_nyt_topics,
     load_orings,
     load_penguins,
+    load_retail,
     load_usarrests,
     load_wine,
 )
@@ -18,6 +20,7 @@ from .shapes import SHAPES, make_shape
 
 __all__ = [
     "SHAPES",
+    "load_bank",
     "load_bdims",
     "load_coffee",
     "load_default",
@@ -28,6 +31,7 @@ __all__ = [
     "load_nyt_topics",
     "load_orings",
     "load_penguins",
+    "load_retail",
     "load_tennis",
     "load_usarrests",
     "load_wine",

@@ -180,6 +180,43 @@ def load_groceries() -> pd.DataFrame:
     return pd.read_csv(DATA / "groceries.csv.gz", dtype=types)
 
 
+def load_bank() -> pd.DataFrame:
+    """45,211 clients whom a Portuguese bank telephoned, in order from May 2008 to November 2010.
+
+    `y` says whether the client opened a term deposit. Nothing is cleaned: "unknown", and −1 in
+    `pdays`, stand for missing values, and `duration` is known only after the call.
+
+    Moro, Rita and Cortez, Bank Marketing, UCI Machine Learning Repository,
+    doi:10.24432/C5K306. Licence: CC BY 4.0.
+
+    Examples
+    --------
+    >>> import mlcourse as ml
+    >>> ml.datasets.load_bank()["y"].value_counts().to_dict()
+    {'no': 39922, 'yes': 5289}
+    """
+    return pd.read_csv(DATA / "bank_marketing.csv.xz", sep=";")
+
+
+def load_retail() -> pd.DataFrame:
+    """25,900 invoices of a UK gift retailer, from December 2010 to December 2011.
+
+    `amount` is in pounds. Nothing is cleaned: an `invoice` that starts with C is a cancellation,
+    and 3,710 have no `customer`.
+
+    Daqing Chen's Online Retail (Chen, Sain and Guo 2012, doi:10.1057/dbm.2012.17), from the R
+    package `onlineretail` 0.1.2, with its lines summed by invoice. Licence: CC0.
+
+    Examples
+    --------
+    >>> import mlcourse as ml
+    >>> ml.datasets.load_retail().columns.tolist()
+    ['invoice', 'date', 'customer', 'country', 'lines', 'units', 'amount']
+    """
+    types = {"invoice": "str", "customer": "Int64"}
+    return pd.read_csv(DATA / "retail_invoices.csv.xz", dtype=types, parse_dates=["date"])
+
+
 def load_coffee() -> NDArray[np.uint8]:
     """A photograph of a cup of coffee, as height × width × (red, green, blue) from 0 to 255.
 

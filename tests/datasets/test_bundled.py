@@ -1,5 +1,8 @@
 """The loaders, against published figures and other packages' copies."""
 
+import hashlib
+import lzma
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -42,6 +45,23 @@ def test_wine_is_scikit_learns():
     wine, theirs = datasets.load_wine(), sklearn.datasets.load_wine()
     np.testing.assert_array_equal(wine.drop(columns="cultivar"), theirs.data)
     np.testing.assert_array_equal(wine["cultivar"].cat.codes, theirs.target)
+
+
+def test_the_bank_table_is_the_published_file_with_its_faults():
+    published = "d1513ec63b385506f7cfce9f2c5caa9fe99e7ba4e8c3fa264b3aaf0f849ed32d"
+    text = lzma.decompress((DATA / "bank_marketing.csv.xz").read_bytes())
+    assert hashlib.sha256(text).hexdigest() == published
+    calls = datasets.load_bank()
+    assert calls.notna().all(axis=None)
+    assert ((calls["job"] == "unknown").sum(), calls["pdays"].min()) == (288, -1)
+
+
+def test_the_invoices_keep_their_cancellations_and_gaps():
+    invoices = datasets.load_retail()
+    assert invoices["invoice"].str.startswith("C").sum() == 3836
+    assert invoices["customer"].isna().sum() == 3710
+    assert invoices["lines"].sum() == 541_909
+    assert invoices["date"].min() == pd.Timestamp("2010-12-01 08:26")
 
 
 def test_the_photograph_keeps_its_exact_colours():
