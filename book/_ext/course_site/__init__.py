@@ -12,6 +12,7 @@ MODULES = (
     "maths",
     "numbers",
     "offline",
+    "progress",
     "python",
     "search",
     "slides",
