@@ -20,7 +20,7 @@ from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 from nbgrader.utils import is_solution
 
-from mlgrader.assignment import Assignment, load_assignment
+from mlgrader.publishing.assignment import Assignment, load_assignment
 
 PROGRAMS = Path(sys.executable).parent
 

@@ -10,7 +10,8 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from mlgrader.records import read_folder, write
+from mlgrader.files import write
+from mlgrader.store.records import read_folder
 from scripts.chromium import chromium
 from tests.grader.mock_marking import give, marking, press, run
 

@@ -101,16 +101,16 @@ def positive(text: str) -> float:
 
 
 def _release(args: argparse.Namespace) -> None:
-    from mlgrader.assignment import load_assignment
-    from mlgrader.release import release
+    from mlgrader.publishing.assignment import load_assignment
+    from mlgrader.publishing.release import release
 
     print("Wrote", release(load_assignment(args.name, ROOT), ROOT))
 
 
 def _grade(args: argparse.Namespace) -> None:
-    from mlgrader.assignment import load_assignment
     from mlgrader.grading import grade
-    from mlgrader.sandbox import Limits
+    from mlgrader.publishing.assignment import load_assignment
+    from mlgrader.running.sandbox import Limits
 
     assignment = load_assignment(args.name, ROOT)
     limits = Limits(args.timeout, args.memory)
@@ -126,7 +126,7 @@ def _mark(args: argparse.Namespace) -> None:
 
 def _share(args: argparse.Namespace) -> None:
     from mlgrader.marking.sharing import share
-    from mlgrader.records import locked, read_folder
+    from mlgrader.store.records import locked, read_folder
 
     folder = read_folder(args.out)
     options = {"by_student": args.by == "student", "afresh": args.afresh}
@@ -137,8 +137,8 @@ def _share(args: argparse.Namespace) -> None:
 
 def _merge(args: argparse.Namespace) -> None:
     from mlgrader.marking.sharing import merge
-    from mlgrader.records import locked, read_folder
-    from mlgrader.report import write_report
+    from mlgrader.returning.report import write_report
+    from mlgrader.store.records import locked, read_folder
 
     folder = read_folder(args.out)
     with locked(args.out):
@@ -147,16 +147,17 @@ def _merge(args: argparse.Namespace) -> None:
 
 
 def _summary(args: argparse.Namespace) -> None:
-    from mlgrader.records import read_folder, write
-    from mlgrader.summary import summary_page
+    from mlgrader.files import write
+    from mlgrader.marking.summary import summary_page
+    from mlgrader.store.records import read_folder
 
     write(args.out / "class.html", summary_page(read_folder(args.out)).encode())
     print(f"Wrote {args.out / 'class.html'}. It names students, so keep it private.")
 
 
 def _return(args: argparse.Namespace) -> None:
-    from mlgrader.records import locked, read_folder
-    from mlgrader.returning import return_marks
+    from mlgrader.returning.lms import return_marks
+    from mlgrader.store.records import locked, read_folder
 
     folder = read_folder(args.out)
     with locked(args.out):
@@ -164,7 +165,7 @@ def _return(args: argparse.Namespace) -> None:
 
 
 def _export(args: argparse.Namespace) -> None:
-    from mlgrader.export import export
+    from mlgrader.publishing.export import export
 
     export(ROOT, args.target)
     print(f"Wrote the students' copy to {args.target}. Publish that, and keep this one private.")

@@ -12,20 +12,20 @@ from pathlib import Path
 import psutil
 from tqdm import tqdm
 
-from mlgrader.answers import find_work
-from mlgrader.archive import list_files
-from mlgrader.assignment import Assignment
-from mlgrader.collection import collect
 from mlgrader.errors import ClassroomError, Unreadable
-from mlgrader.paper import save_paper
-from mlgrader.photographs import shrink, unseen_files
-from mlgrader.receiving import await_other_files, receive
-from mlgrader.records import Folder, Record, folder_for, locked
-from mlgrader.report import write_report
-from mlgrader.sandbox import Limits, Sandbox, require_bubblewrap
-from mlgrader.scoring import check_solution, score
-from mlgrader.staging import stage_data
-from mlgrader.transcript import is_installed, transcribe
+from mlgrader.intake.answers import find_work
+from mlgrader.intake.archive import list_files
+from mlgrader.intake.owners import collect
+from mlgrader.marking.photographs import shrink, unseen_files
+from mlgrader.publishing.assignment import Assignment
+from mlgrader.returning.report import write_report
+from mlgrader.running.sandbox import Limits, Sandbox, require_bubblewrap
+from mlgrader.running.scoring import check_solution, score
+from mlgrader.running.staging import stage_data
+from mlgrader.store.paper import save_paper
+from mlgrader.store.receiving import await_other_files, receive
+from mlgrader.store.records import Folder, Record, folder_for, locked
+from mlgrader.store.transcript import is_installed, transcribe
 
 
 def grade(

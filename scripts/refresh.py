@@ -14,7 +14,7 @@ import nbformat
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
-from mlgrader.kernel import run_notebook
+from mlgrader.publishing.kernel import run_notebook
 
 BOOK = Path(__file__).resolve().parents[1] / "book"
 RELEASED = BOOK / "assignments"

@@ -1,1 +1,1 @@
-"""The marking page: served to the instructor, or sent to an assistant as a file."""
+"""Stage 5. The marking page, served to the instructor or sent to an assistant, and the summary."""

@@ -9,13 +9,13 @@ from dataclasses import asdict
 from html import escape
 from typing import Any
 
-from mlgrader import rendering
-from mlgrader.feedback import work
+from mlgrader.intake.notebooks import read_cells
 from mlgrader.marking.previews import previews
 from mlgrader.marking.scripts import Scripts
-from mlgrader.notebooks import read_cells
-from mlgrader.paper import Question
+from mlgrader.returning import rendering
+from mlgrader.returning.feedback import work
 from mlgrader.runner.protocol import PASSED
+from mlgrader.store.paper import Question
 
 MODULES = ("marks.js", "stores.js", "view.js", "marking.js")
 EARLIER = "This copy asks an earlier question, which the scheme may not fit."

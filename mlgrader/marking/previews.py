@@ -4,12 +4,12 @@ from base64 import b64encode
 from html import escape
 from pathlib import Path
 
-from mlgrader import rendering
-from mlgrader.archive import MB
-from mlgrader.notebooks import MAX_TEXT
-from mlgrader.photographs import shown_files, smaller_copy
-from mlgrader.records import Folder
-from mlgrader.uploads import kept_files
+from mlgrader.intake.archive import MB
+from mlgrader.intake.notebooks import MAX_TEXT
+from mlgrader.marking.photographs import shown_files, smaller_copy
+from mlgrader.returning import rendering
+from mlgrader.store.records import Folder
+from mlgrader.store.uploads import kept_files
 
 TEXT = {".txt", ".md", ".tex", ".py", ".r", ".csv", ".html"}
 MAX_ATTACHED = 20 * MB

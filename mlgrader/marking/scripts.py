@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
-from mlgrader.marks import Mark, is_graded, read_marks, save_mark, score_of
-from mlgrader.paper import read_paper
-from mlgrader.records import Folder, Record, digest, write
+from mlgrader.files import write
+from mlgrader.store.marks import Mark, is_graded, read_marks, save_mark, score_of
+from mlgrader.store.paper import read_paper
+from mlgrader.store.records import Folder, Record, digest
 
 MAX_COMMENT = 20_000
 

@@ -13,13 +13,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qs, unquote, urlsplit
 
-from mlgrader.archive import MB
 from mlgrader.errors import ClassroomError
+from mlgrader.intake.archive import MB
 from mlgrader.marking.page import page, pieces
 from mlgrader.marking.scripts import Offer, Receipt, Scripts
-from mlgrader.records import locked, read_folder
-from mlgrader.report import Report, write_report
-from mlgrader.summary import summary_page
+from mlgrader.marking.summary import summary_page
+from mlgrader.returning.report import Report, write_report
+from mlgrader.store.records import locked, read_folder
 
 
 def mark(out: Path, *, open_browser: bool = True) -> Counter[str]:

@@ -6,12 +6,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from mlgrader.archive import MB
 from mlgrader.errors import ClassroomError
+from mlgrader.files import write
+from mlgrader.intake.archive import MB
 from mlgrader.marking.page import page
 from mlgrader.marking.scripts import Offer, Receipt, Scripts
-from mlgrader.marks import Mark
-from mlgrader.records import Folder, write
+from mlgrader.store.marks import Mark
+from mlgrader.store.records import Folder
 
 
 def share(

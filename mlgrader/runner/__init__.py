@@ -1,5 +1,5 @@
 """The program inside the sandbox. It runs a student's cells, and then the tests, as it is asked.
 
-`mlgrader.execution` is the other end. It also decodes pictures, for `mlgrader.photographs`.
+`mlgrader.running` is the other end. It also decodes pictures, for `mlgrader.marking.photographs`.
 Nothing here imports the rest of `mlgrader`.
 """

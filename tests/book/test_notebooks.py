@@ -5,7 +5,7 @@ import re
 
 import nbformat
 
-from mlgrader.kernel import WIDGET_VIEW
+from mlgrader.publishing.kernel import WIDGET_VIEW
 from scripts.refresh import RELEASED, SOLUTION_HEADING
 from tests.book.notebooks import NOTEBOOKS, cells, each, prose
 

@@ -12,7 +12,7 @@ from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
 
-from mlgrader.kernel import WIDGET_VIEW, smaller_png
+from mlgrader.publishing.kernel import WIDGET_VIEW, smaller_png
 from scripts.contents import ROOT
 from scripts.refresh import refresh
 

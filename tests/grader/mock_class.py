@@ -9,10 +9,10 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from mlgrader.assignment import load_assignment
 from mlgrader.cli import main
 from mlgrader.errors import ClassroomError
-from mlgrader.sandbox import require_bubblewrap
+from mlgrader.publishing.assignment import load_assignment
+from mlgrader.running.sandbox import require_bubblewrap
 
 
 def why_no_sandbox():

@@ -7,9 +7,9 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
 
-from mlgrader.answers import find_work
-from mlgrader.assignment import is_written, load_assignment
-from mlgrader.transcript import elsewhere, under
+from mlgrader.intake.answers import find_work
+from mlgrader.publishing.assignment import is_written, load_assignment
+from mlgrader.store.transcript import elsewhere, under
 from tests.grader.mock_class import position
 
 ASSIGNMENT = load_assignment("pca", Path(__file__).parents[2])

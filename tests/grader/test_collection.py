@@ -11,13 +11,13 @@ import zlib
 import nbformat
 import pytest
 
-from mlgrader import archive
-from mlgrader.collection import collect
 from mlgrader.errors import ClassroomError
-from mlgrader.notebooks import read_cells
-from mlgrader.records import Folder, Record
-from mlgrader.senders import own_name, read_senders
-from mlgrader.uploads import keep_files, kept_files
+from mlgrader.intake import archive
+from mlgrader.intake.notebooks import read_cells
+from mlgrader.intake.owners import collect
+from mlgrader.intake.senders import own_name, read_senders
+from mlgrader.store.records import Folder, Record
+from mlgrader.store.uploads import keep_files, kept_files
 from tests.grader.mock_class import attempt, small_assignment, write_zip
 
 

@@ -3,9 +3,9 @@
 import nbformat
 import pytest
 
-from mlgrader.assignment import load_assignment
 from mlgrader.errors import ClassroomError
-from mlgrader.export import export
+from mlgrader.publishing.assignment import load_assignment
+from mlgrader.publishing.export import export
 from tests.grader.mock_class import RIGHT, SPREAD, attempt, write_course
 
 PUBLIC = {"mlcourse/a.py", "requirements.txt", "_toc.yml", "book/assignments/project.md"}
@@ -59,7 +59,9 @@ def test_what_was_left_beside_an_assignment_is_left_out(course, capsys):
     ],
 )
 def test_a_file_that_may_hold_solutions_stops_it(course, name, content, monkeypatch):
-    monkeypatch.setattr("mlgrader.export.COMMONPLACE", 30)  # the solutions here are short
+    monkeypatch.setattr(
+        "mlgrader.publishing.export.COMMONPLACE", 30
+    )  # the solutions here are short
     filled = nbformat.writes(attempt(load_assignment("hw1", course).blank))
     (course / name).write_text(content or filled)
     with pytest.raises(ClassroomError, match="may hold solutions"):

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from mlgrader.paper import read_paper
-from mlgrader.records import read_folder
-from mlgrader.report import write_report
+from mlgrader.returning.report import write_report
+from mlgrader.store.paper import read_paper
+from mlgrader.store.records import read_folder
 from tests.browser import visit
 from tests.grader.mock_class import needs_sandbox, read_grades, run_grade
 from tests.grader.mock_marking import marking, press, read_csv, run

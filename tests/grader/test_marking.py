@@ -14,7 +14,7 @@ from pillow_heif import register_heif_opener
 from playwright.sync_api import expect
 
 from mlgrader.marking.previews import previews
-from mlgrader.records import read_folder
+from mlgrader.store.records import read_folder
 from tests.browser import visit
 from tests.grader.mock_class import needs_sandbox, read_grades
 from tests.grader.mock_marking import give, graded_class, marking, press, run

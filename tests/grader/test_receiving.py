@@ -6,11 +6,11 @@ from itertools import permutations
 import nbformat
 import pytest
 
-from mlgrader.archive import list_files
-from mlgrader.collection import collect
-from mlgrader.receiving import receive
-from mlgrader.records import folder_for
-from mlgrader.uploads import kept_files
+from mlgrader.intake.archive import list_files
+from mlgrader.intake.owners import collect
+from mlgrader.store.receiving import receive
+from mlgrader.store.records import folder_for
+from mlgrader.store.uploads import kept_files
 from tests.grader.mock_class import attempt, small_assignment
 
 MOODLE = "Ann Lee_12_assignsubmission_file/"

@@ -9,8 +9,8 @@ import nbformat
 import pytest
 
 from mlgrader import cli
-from mlgrader.answers import find_work
-from mlgrader.assignment import load_assignment
+from mlgrader.intake.answers import find_work
+from mlgrader.publishing.assignment import load_assignment
 from tests.grader.mock_class import SECRETS, cell, position, source_notebook, write_course
 
 
@@ -142,6 +142,6 @@ def test_an_unknown_name_lists_the_assignments(tmp_path):
 
 def test_without_the_extra_the_command_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "nbclient.exceptions", None)
-    monkeypatch.delitem(sys.modules, "mlgrader.release", raising=False)
+    monkeypatch.delitem(sys.modules, "mlgrader.publishing.release", raising=False)
     with pytest.raises(SystemExit, match=r"pip install.*\[grading\]"):
         cli.main(["release", "pca"])

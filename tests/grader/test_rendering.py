@@ -7,10 +7,10 @@ from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mlgrader.assignment import SOURCES, load_assignment
-from mlgrader.paper import read_paper, save_paper
-from mlgrader.records import Folder
-from mlgrader.rendering import markdown
+from mlgrader.publishing.assignment import SOURCES, load_assignment
+from mlgrader.returning.rendering import markdown
+from mlgrader.store.paper import read_paper, save_paper
+from mlgrader.store.records import Folder
 
 ROOT = Path(__file__).parents[2]
 

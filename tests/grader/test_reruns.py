@@ -6,11 +6,11 @@ import pytest
 
 from mlcourse.datasets import downloads
 from mlgrader import grading
-from mlgrader.assignment import load_assignment
 from mlgrader.marking.page import pieces
 from mlgrader.marking.scripts import Scripts
-from mlgrader.marks import Mark, read_marks, save_mark
-from mlgrader.records import locked, read_folder
+from mlgrader.publishing.assignment import load_assignment
+from mlgrader.store.marks import Mark, read_marks, save_mark
+from mlgrader.store.records import locked, read_folder
 from tests.grader.mock_class import (
     attempt,
     cell,
@@ -119,7 +119,7 @@ def test_nothing_is_graded_unless_the_solution_gets_full_marks(tmp_path, blank):
 
 def test_downloaded_data_is_fetched_and_readable_in_the_sandbox(tmp_path, blank, monkeypatch):
     (tmp_path / "nyt_data.csv").write_text("12")
-    monkeypatch.setattr("mlgrader.staging.fetch", lambda _: tmp_path / "nyt_data.csv")
+    monkeypatch.setattr("mlgrader.running.staging.fetch", lambda _: tmp_path / "nyt_data.csv")
     source = source_notebook()
     path = f"os.environ['MLCOURSE_DATA'] + '/{downloads.DOWNLOADS['nyt'].file}'"
     code = f"import os\ndef load_nyt(): return open({path}).read()\nassert load_nyt() == '12'"

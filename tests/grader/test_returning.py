@@ -11,7 +11,7 @@ from dataclasses import replace
 
 import pytest
 
-from mlgrader.records import read_folder
+from mlgrader.store.records import read_folder
 from tests.grader.mock_class import needs_sandbox
 from tests.grader.mock_marking import give, graded_class, read_csv, run
 

@@ -7,11 +7,11 @@ import threading
 import psutil
 import pytest
 
-from mlgrader import sandbox as sandbox_module
 from mlgrader.errors import ClassroomError
-from mlgrader.execution import MAX_TASKS, Plan, Step, execute
 from mlgrader.runner.protocol import Test
-from mlgrader.sandbox import Limits, Sandbox
+from mlgrader.running import sandbox as sandbox_module
+from mlgrader.running.execution import MAX_TASKS, Plan, Step, execute
+from mlgrader.running.sandbox import Limits, Sandbox
 from tests.grader.mock_class import attempt, needs_sandbox, run_grade, small_assignment
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="grading needs Unix")

@@ -11,8 +11,8 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from mlgrader.assignment import PAGES, SOURCES, load_assignment
-from mlgrader.export import export, is_released, letters, secrets_of
+from mlgrader.publishing.assignment import PAGES, SOURCES, load_assignment
+from mlgrader.publishing.export import export, is_released, letters, secrets_of
 
 ROOT = Path(__file__).parents[2]
 NAMES = sorted(path.parent.name for path in (ROOT / SOURCES).glob("*/*.ipynb"))

@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 import pytest
 
-from mlgrader.marks import Mark
+from mlgrader.store.marks import Mark
 from tests.grader.mock_class import needs_sandbox, read_grades
 from tests.grader.mock_marking import give, graded_class, run
 

@@ -12,9 +12,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 from portable.notebook import portable
 from portable.places import Places
 
-from mlgrader.assignment import is_written, load_assignment
 from mlgrader.cli import main
-from mlgrader.records import read_folder
+from mlgrader.publishing.assignment import is_written, load_assignment
+from mlgrader.store.records import read_folder
 from tests.grader.mock_class import needs_sandbox, position, read_grades, write_zip
 
 pytestmark = needs_sandbox

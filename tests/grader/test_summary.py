@@ -2,7 +2,7 @@
 
 from bs4 import BeautifulSoup
 
-from mlgrader.likeness import alike
+from mlgrader.marking.likeness import alike
 from tests.grader.mock_class import needs_sandbox
 from tests.grader.mock_marking import give, graded_class, run
 

@@ -15,7 +15,7 @@ UNIX_ONLY = {"fcntl", "grp", "pty", "pwd", "resource", "termios", "tty"}
 def test_no_file_that_pytest_imports_needs_unix():
     folders = (ROOT / name for name in ("mlcourse", "mlgrader", "tests"))
     paths = [path for folder in folders for path in folder.rglob("*.py")]
-    assert ROOT / "mlgrader/records.py" in paths
+    assert ROOT / "mlgrader/store/records.py" in paths
     for path in (path for path in paths if path.name != "__main__.py"):
         for node in ast.parse(path.read_bytes()).body:
             if isinstance(node, ast.Import | ast.ImportFrom):

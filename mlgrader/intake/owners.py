@@ -1,0 +1,105 @@
+"""Decide whose each file is, and which of a student's files to grade."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from mlgrader.errors import Unreadable
+from mlgrader.intake.answers import find_work
+from mlgrader.intake.archive import File
+from mlgrader.intake.senders import Sender, is_receipt, read_senders
+from mlgrader.publishing.assignment import Assignment
+
+COPY = re.compile(r"(?: ?\((\d+)\)|-(?:Copy)?(\d+))$")
+MAX_CANDIDATES = 20
+MAX_WRAPPERS = 10
+
+
+@dataclass(frozen=True)
+class Submission:
+    """The file chosen for a student, and the `others`. `content` is None if none can be read."""
+
+    sender: Sender
+    file: str
+    content: bytes | None
+    notes: list[str] = field(default_factory=list)
+    others: list[File] = field(default_factory=list)
+    modified: float = 0
+
+
+def collect(files: list[File], assignment: Assignment) -> Iterator[Submission]:
+    """One submission for each student who has any file in the download."""
+    by_student = defaultdict(list)
+    for sender, file in identify(files, assignment.name):
+        by_student[sender.student].append((sender, file))
+    for sent in by_student.values():
+        yield _choose(sent, assignment)
+
+
+def identify(files: list[File], name: str, depth: int = 0) -> Iterator[tuple[Sender, File]]:
+    """Each entry of the download is one student's, unless it is a folder that wraps a class."""
+    entries = defaultdict(list)
+    for file in files:
+        entries[file.parts[depth]].append(file)
+    senders = read_senders(entries)
+    if any(sender.system == "brightspace" for sender in senders.values()):
+        entries.pop("index.html", None)  # its table of contents
+    children = {
+        entry: {file.parts[depth + 1] for file in inside}
+        for entry, inside in entries.items()
+        if all(len(file.parts) > depth + 1 for file in inside)
+    }
+    alone = len(children) == 1 and not any(entry.endswith(".ipynb") for entry in entries)
+    for entry, inside in entries.items():
+        if entry in children and entry not in senders and depth < MAX_WRAPPERS:
+            classmates = {sender.student for sender in read_senders(children[entry]).values()}
+            is_own = any(COPY.sub("", _stem(child)) == name for child in children[entry])
+            is_own |= not classmates and not any(map(_is_notebook, inside))
+            if len(classmates) > 1 or (alone and not is_own):
+                yield from identify(inside, name, depth + 1)
+                continue
+        is_plain_folder = entry in children and not entry.lower().endswith(".zip")
+        sender = senders.get(entry, Sender(entry if is_plain_folder else _stem(entry)))
+        yield from ((sender, file) for file in inside)
+
+
+def _stem(entry: str) -> str:
+    return PurePosixPath(entry).stem
+
+
+def _is_notebook(file: File) -> bool:
+    """Some systems add ".json" or ".txt" to a notebook's name."""
+    return ".ipynb" in file.parts[-1].lower()
+
+
+def _choose(sent: list[tuple[Sender, File]], assignment: Assignment) -> Submission:
+    """The latest notebook that is this assignment and has been worked on."""
+    sent = sorted(sent, key=lambda pair: _lateness(*pair), reverse=True)
+    notebooks = [pair for pair in sent if _is_notebook(pair[1]) or pair[1].problem]
+    usable, notes = [], []
+    for sender, file in notebooks[:MAX_CANDIDATES]:
+        try:
+            content = file.read()
+            work = find_work(content, assignment)
+        except Unreadable as error:
+            notes.append(f"{file.parts[-1]} {error}")
+        else:
+            usable.append((work.touched, sender, file, content))
+    if usable:
+        _, sender, chosen, notebook = max(usable, key=lambda found: found[0])
+    else:
+        (sender, chosen), notebook = (notebooks or sent)[0], None
+        notes = notes or ["no notebook was sent"]
+    others = [
+        file
+        for _, file in sent
+        if not (usable and file is chosen) and not is_receipt(file.parts[-1])
+    ]
+    return Submission(sender, "/".join(chosen.parts), notebook, notes, others, chosen.modified)
+
+
+def _lateness(sender: Sender, file: File) -> tuple:
+    copy = COPY.search(_stem(file.parts[-1]))
+    return sender.upload, int((copy[1] or copy[2])[:20]) if copy else 0, file.modified

@@ -1,0 +1,159 @@
+"""An assignment's source notebook, and what of it students may see."""
+
+import copy
+import re
+import shutil
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearSolutions
+from nbgrader.utils import is_grade, is_solution, is_task
+
+from mlgrader.errors import ClassroomError
+from mlgrader.publishing.signs import fingerprint
+
+SOURCES = Path("assignments/source")
+PAGES = Path("book/assignments")
+CODE_STUB = "...  # YOUR CODE HERE"
+SECRET_REGIONS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
+MARKERS = re.compile(rf'BEGIN ({"|".join(SECRET_REGIONS)})|"grade_id": "'.encode())
+
+
+def is_litter(path: Path) -> bool:
+    """Whether a file is hidden, or is a backup that an editor left."""
+    is_backup = path.name.endswith(("~", "#", ".bak", ".orig", ".old"))
+    return is_backup or any(part.startswith((".", "__pycache__")) for part in path.parts)
+
+
+def grade_id(cell: NotebookNode) -> str:
+    """The name that nbgrader knows a cell by, or "" for an ordinary cell."""
+    return cell.metadata.get("nbgrader", {}).get("grade_id", "")
+
+
+def is_test(cell: NotebookNode) -> bool:
+    """Whether running the cell decides its marks."""
+    return is_grade(cell) and not is_solution(cell)
+
+
+def is_written(cell: NotebookNode) -> bool:
+    """Whether a person decides the cell's marks."""
+    return is_grade(cell) and is_solution(cell)
+
+
+@dataclass(frozen=True, eq=False)
+class Assignment:
+    """A checked source notebook, with the folder that holds it."""
+
+    name: str
+    folder: Path
+    source: NotebookNode
+    graded_before: frozenset[str] = frozenset()  # `wordings` of the versions in a grading folder
+
+    @cached_property
+    def blank(self) -> NotebookNode:
+        """The notebook without solutions, hidden tests, mark schemes or outputs."""
+        notebook = copy.deepcopy(self.source)
+        for step in (
+            ClearMarkScheme(enforce_metadata=False),
+            ClearSolutions(code_stub={"python": CODE_STUB}),
+            ClearHiddenTests(),
+        ):
+            notebook, _ = step.preprocess(notebook, {})
+        for cell in notebook.cells:
+            cell.source = cell.source.rstrip()
+            if cell.cell_type == "code":
+                cell.outputs, cell.execution_count = [], None
+            for picture in list(cell.get("attachments", {})):
+                if f"attachment:{picture}" not in cell.source:
+                    del cell.attachments[picture]
+        notebook.metadata.pop("widgets", None)
+        notebook.metadata.pop("mlcourse", None)
+        return notebook
+
+    @cached_property
+    def wordings(self) -> frozenset[str]:
+        """Fingerprints of all the cells that students are given, or once were."""
+        history = self.source.metadata.get("mlcourse", {}).get("released", {})
+        released = history.get(self.name, "").split()  # a copy under a new name starts afresh
+        given = (fingerprint(cell.source) for cell in self.blank.cells)
+        return self.graded_before.union(released, given)
+
+    @cached_property
+    def spans(self) -> dict[str, range]:
+        """For each question, the places from just after the previous one to its own."""
+        cells = self.source.cells
+        ends = [place + 1 for place, cell in enumerate(cells) if is_grade(cell)]
+        return {grade_id(cells[end - 1]): range(start, end) for start, end in pairwise([0, *ends])}
+
+    @cached_property
+    def points(self) -> dict[str, float]:
+        """The marks on offer for each question, in the notebook's order."""
+        cells = filter(is_grade, self.source.cells)
+        return {grade_id(cell): float(cell.metadata.nbgrader.points) for cell in cells}
+
+    @property
+    def files(self) -> list[Path]:
+        """The assignment's own data, relative to its folder: all but notebooks and litter."""
+        paths = (path.relative_to(self.folder) for path in self.folder.rglob("*") if path.is_file())
+        return sorted(path for path in paths if ".ipynb" not in path.name and not is_litter(path))
+
+    def copy_data(self, folder: Path) -> None:
+        """Copy the assignment's own data into the folder where its notebook will run."""
+        for file in self.files:
+            (folder / file).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(self.folder / file, folder / file)
+
+
+def assignment_names(root: Path) -> list[str]:
+    found = (root / SOURCES).glob("*/*.ipynb")
+    return sorted(path.stem for path in found if path.stem == path.parent.name)
+
+
+def load_assignment(name: str, root: Path) -> Assignment:
+    """Read and check ``assignments/source/NAME/NAME.ipynb`` under the course's root."""
+    path = root / SOURCES / name / f"{name}.ipynb"
+    if not re.fullmatch(r"[\w-]+", name) or not path.is_file():
+        known = assignment_names(root)
+        advice = (
+            f"The assignments are: {', '.join(known)}."
+            if known
+            else "Run this from the top folder of the instructors' repository."
+        )
+        raise ClassroomError(f"there is no {SOURCES / name / path.name}. {advice}")
+    try:
+        assignment = Assignment(name, path.parent, nbformat.read(path, as_version=4))
+        _check_cells(assignment.source)
+        _ = assignment.blank  # nbgrader refuses a region in the wrong kind of cell
+    except (ValueError, RuntimeError, nbformat.ValidationError) as error:
+        raise ClassroomError(f"{path}: {error}") from error
+    for file in (assignment.folder / name for name in assignment.files):
+        if MARKERS.search(file.read_bytes()):
+            raise ClassroomError(f"{file} holds solutions, and would be published. Move it away.")
+    return assignment
+
+
+def _check_cells(notebook: NotebookNode) -> None:
+    """Refuse the slips that would publish a solution or lose a question."""
+    for number, cell in enumerate(notebook.cells, start=1):
+        for region in SECRET_REGIONS:
+            markers = re.findall(f"(BEGIN|END) {region}", cell.source)
+            if markers != ["BEGIN", "END"] * (len(markers) // 2):
+                raise ValueError(f"cell {number} must pair each BEGIN {region} with END {region}.")
+        if is_task(cell):
+            raise ValueError(f"cell {number} is a task. Make it a manually graded answer.")
+        if (is_grade(cell) or is_solution(cell)) and not re.fullmatch(r"[\w-]+", grade_id(cell)):
+            raise ValueError(f"cell {number} needs a grade_id of letters, digits, - and _.")
+        if is_grade(cell) and not isinstance(cell.metadata.nbgrader.get("points"), int | float):
+            raise ValueError(f"cell {number} is graded, so it needs a number of points.")
+        if is_test(cell) and cell.cell_type != "code":
+            raise ValueError(f"cell {number} is a test, so it must be a code cell.")
+    for name, count in Counter(map(grade_id, notebook.cells)).items():
+        if name and count > 1:
+            raise ValueError(f"{count} cells have the grade_id {name!r}. Give each its own.")
+    if not any(map(is_grade, notebook.cells)):
+        raise ValueError("no cell is graded. Give a test or a written answer some points.")

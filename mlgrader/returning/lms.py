@@ -1,0 +1,150 @@
+"""Fill in the LMS's own grade sheet, and write the feedback as the zip that it takes back."""
+
+import io
+import re
+import zipfile
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from mlgrader.errors import ClassroomError
+from mlgrader.files import write
+from mlgrader.intake.senders import Sender, is_group_name, named_entries
+from mlgrader.returning.feedback import Section, feedback_notebook, feedback_page, sections
+from mlgrader.returning.sheets import read_sheet
+from mlgrader.returning.sheets.matching import is_named, match_rows
+from mlgrader.returning.sheets.table import Row, Sheet, SheetFile, read_number
+from mlgrader.store.marks import is_graded, read_marks
+from mlgrader.store.paper import read_paper
+from mlgrader.store.records import Folder, Record
+
+# The lists that are printed, in this order.
+AWAITING = "No mark, still awaiting written marks"
+UNGRADED = "No mark, unreadable or not graded yet"
+UNMATCHED = "No mark, no row of the sheet has their ID or group"
+TWICE = "No mark, more than one submission has their ID or group"
+EXCUSED = "No mark, excused or not assigned in the sheet"
+ABSENT = "No mark, a row with no submission"
+GROUPS = "Check, the file has another name. If it is a group's, its other members need this mark"
+REPLACED = "Check, the sheet had another mark"
+TIMED_OUT = "Check, marked with a test that ran out of time"
+DRAFT = "Check, a draft that was never submitted"
+LISTS = (AWAITING, UNGRADED, UNMATCHED, TWICE, EXCUSED, ABSENT, GROUPS, REPLACED, TIMED_OUT, DRAFT)
+NOT_TO_MARK = ("EX", "N/A")
+
+
+def return_marks(
+    folder: Folder, path: Path, column: str | None, *, scheme: bool, scale: bool
+) -> Iterator[str]:
+    """Write ``return/grades.csv`` and ``return/feedback.zip``, and list who is not in them."""
+    paths = {record.key: record.file for record in folder.records()}
+    entries = named_entries(paths.values())
+    senders = {key: entries[path][1] for key, path in paths.items() if path in entries}
+    file, points = SheetFile(path), sum(folder.points.values())
+    ids = {sender.lms_id for sender in senders.values()}
+    sheet = read_sheet(file.table, column, folder.assignment, points, ids)
+    title, most = sheet.header[sheet.column].strip(), sheet.most or points
+    if most != points and not scale:
+        raise ClassroomError(
+            f"{title!r} is out of {most:g} in the sheet, but the marks are out of {points:g}. "
+            "Change its maximum and download the sheet again, or pass --scale."
+        )
+    if not any(sender.system == sheet.system for sender in senders.values()):
+        raise ClassroomError(
+            f"the sheet is {sheet.system.title()}'s, but no file in {folder.path} was named by it, "
+            "so there are no IDs to match. Grade the zip as it was downloaded."
+        )
+    matches = match_rows(senders, sheet)
+    anonymous = {key for key, sender in senders.items() if sender.lms_id.startswith("anon_")}
+    claims = Counter(row for rows in matches.values() for row in rows)
+    lists, filled, paper = defaultdict(list), 0, read_paper(folder)
+    lists[ABSENT] = [str(row) for row in sheet.rows if not claims[row]]
+
+    with zipfile.ZipFile(upload := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for record in folder.records():
+            results, rows = [], matches.get(record.key, [])
+            if is_graded(record, folder):
+                results = sections(record, read_marks(folder, record.key), paper, scheme=scheme)
+            if reason := _why_left_out(results, rows, claims, sheet):
+                members = f": {', '.join(map(str, rows))}" if rows[1:] else ""
+                lists[reason].append(record.student + members)
+            else:
+                score = file.write_number(sum(r.score or 0 for r in results) * most / points)
+                for heading, line in _fill(rows, score, record, senders[record.key], sheet):
+                    lists[heading].append(line)
+                filled += sum(not _is_excused(row, sheet) for row in rows)
+            # An anonymous upload matches no row, but Canvas knows whose its feedback is.
+            is_anonymous = reason == UNMATCHED and record.key in anonymous
+            if not reason or is_anonymous:
+                for name, content in _feedback(folder, results, *entries[record.file], rows):
+                    archive.writestr(name, content)
+        files = len(archive.namelist())
+
+    out = folder.path / "return"
+    write(out / "grades.csv", file.to_bytes())
+    write(out / "feedback.zip", upload.getvalue())
+    yield f"Wrote {out / 'grades.csv'}: marks in {title!r} for {filled} of {len(sheet.rows)} rows."
+    yield f"Wrote {out / 'feedback.zip'}, with {files} to upload."
+    for heading in filter(lists.get, LISTS):
+        yield "\n  ".join([f"\n{heading} ({len(lists[heading])}):", *lists[heading]])
+
+
+def _why_left_out(
+    results: list[Section], rows: list[Row], claims: Counter[Row], sheet: Sheet
+) -> str:
+    if not results:
+        return UNGRADED
+    if any(result.score is None for result in results):
+        return AWAITING
+    if not rows:
+        return UNMATCHED
+    if any(claims[row] > 1 for row in rows):
+        return TWICE
+    return EXCUSED if all(_is_excused(row, sheet) for row in rows) else ""
+
+
+def _is_excused(row: Row, sheet: Sheet) -> bool:
+    return row.cells[sheet.column].strip() in NOT_TO_MARK
+
+
+def _fill(
+    rows: list[Row], new: str, record: Record, sender: Sender, sheet: Sheet
+) -> Iterator[tuple[str, str]]:
+    """Put a submission's mark in its rows, and yield what the instructor should check."""
+    is_by_id_alone = [row.lms_id for row in rows] == [sender.lms_id]
+    for row in rows:
+        if _is_excused(row, sheet):
+            yield EXCUSED, f"{record.student}: {row}"
+            continue
+        old, row.cells[sheet.column] = row.cells[sheet.column].strip(), new
+        if old and read_number(old) != read_number(new):
+            yield REPLACED, f"{row}: {old} is now {new}"
+        if is_by_id_alone and (is_group_name(sender.name) or not is_named(sender, row)):
+            yield GROUPS, f"{record.student}: {new} went to {row}"
+        if record.timed_out:
+            yield TIMED_OUT, f"{row}: {new}"
+        if any(cell.startswith("Draft (not submitted)") for cell in row.cells):
+            yield DRAFT, f"{row}: {new}"
+
+
+def _feedback(
+    folder: Folder, results: list[Section], entry: str, sender: Sender, rows: list[Row]
+) -> Iterator[tuple[str, bytes]]:
+    """The files of the upload for one submission, under the names that the LMS looks for."""
+    title = f"Feedback on {folder.assignment}"
+    if sender.system == "moodle":
+        page = feedback_page(title, results).encode()
+        for row in rows:
+            name = re.sub(r"[\W_]+", " ", row.name).strip() or "Participant"
+            home = f"{name}_{row.lms_id}_assignsubmission_file"
+            yield f"{home}/{folder.assignment}-feedback.html", page
+        return
+    # Canvas gives the file the name of the student's own, so it must be of the same kind.
+    content = feedback_notebook(title, results).encode()
+    if entry.lower().endswith(".zip"):
+        with zipfile.ZipFile(inner := io.BytesIO(), "w") as archive:
+            archive.writestr(f"{folder.assignment}-feedback.ipynb", content)
+        content = inner.getvalue()
+    # It takes the first two numbers in the name for the IDs, so a group's own must not be one.
+    name = re.sub(r"(^|_)(\d+)(?=_|$)", r"\1no\2", sender.name)
+    yield name + entry.removeprefix(sender.name), content

@@ -1,0 +1,130 @@
+"""Take a download's submissions into the folder. The newest notebook stays, and none is lost."""
+
+import contextlib
+import re
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+
+from mlgrader.errors import Unreadable
+from mlgrader.files import write
+from mlgrader.intake.answers import find_work
+from mlgrader.intake.notebooks import MAX_SOURCE
+from mlgrader.intake.owners import Submission
+from mlgrader.intake.senders import Sender, own_name, sender_of
+from mlgrader.publishing.assignment import Assignment
+from mlgrader.store.records import Folder, Record, digest
+from mlgrader.store.uploads import keep_files, kept_files
+
+MAX_MODULES = 20
+
+
+def receive(
+    submissions: Iterable[Submission], downloaded: float, folder: Folder, assignment: Assignment
+) -> None:
+    """Store what each student sent. Those who are not in this download stay as they are."""
+    known = {sign: record.key for record in folder.records() for sign in _signs(record)}
+    for submission in submissions:
+        record = Record(submission.sender.student, file=submission.file)
+        if key := next(filter(None, map(known.get, _signs(record, submission.sender))), None):
+            record = folder.record(key)
+        keep_files(folder, record.key, submission)
+        order = [submission.sender.upload, submission.modified, downloaded]
+        if not record.content or _supersedes(submission, order, record, folder, assignment):
+            _adopt(submission, order, record, folder, assignment)
+        else:
+            _pass_over(submission, record, folder)
+        await_other_files(record, folder, assignment)
+        folder.save(record)
+
+
+def _signs(record: Record, sender: Sender | None = None) -> list[tuple[str, str]]:
+    """What a student is known by, surest first: they may have been renamed since a download."""
+    signs = [("key", record.key)]
+    if (sender := sender or sender_of(record.file)) and sender.system:
+        is_user_id = sender.system in ("canvas", "brightspace") and sender.lms_id
+        signs.append(("file", record.file))
+        signs.append((sender.system, sender.lms_id if is_user_id else sender.student))
+    return signs
+
+
+def await_other_files(record: Record, folder: Folder, assignment: Assignment) -> None:
+    """A blank written answer goes to the marker after all, if it may be in a photograph."""
+    data = {file.name for file in assignment.files}
+    names = {own_name(path.name) for path in kept_files(folder, record.key)} - data
+    if any(not re.search(r"\.ipynb|\.py$", name.lower()) for name in names):
+        for answer in record.answers.values():
+            answer["auto"] = answer["auto"] if answer["outcome"] else None
+
+
+def _supersedes(
+    new: Submission, order: list[float], record: Record, folder: Folder, assignment: Assignment
+) -> bool:
+    """Whether a submission is later than the stored notebook, and is fit to take its place."""
+    if new.content is None:
+        return False
+    if digest(new.content) == record.content:
+        return order[:1] >= record.order[:1]
+    stored = folder.notebook("submitted", record).read_bytes()
+    if (touched := _is_touched(new.content, assignment)) != _is_touched(stored, assignment):
+        return touched
+    # Without an upload's number, dates can mislead: a download may be copied, or made again.
+    was_replaced = order[:1] == record.order[:1] and _earlier(new.content, record, folder).exists()
+    return order >= record.order and not was_replaced
+
+
+def _is_touched(content: bytes, assignment: Assignment) -> bool:
+    try:
+        return find_work(content, assignment).touched
+    except Unreadable:
+        return False
+
+
+def _adopt(
+    new: Submission, order: list[float], record: Record, folder: Folder, assignment: Assignment
+) -> None:
+    path, notes = folder.notebook("submitted", record), record.notes if record.content else []
+    if new.content is not None and digest(new.content) != record.content:
+        notes = []
+        if path.exists() and (old := path.read_bytes()) != new.content:
+            notes = [_set_aside(old, record.file, record, folder)]
+        write(path, new.content)
+        record.content, record.order = digest(new.content), order
+    if order[:1] > record.order[:1] or not record.order[1:]:  # format 1 kept no dates
+        record.order = order
+    record.lms_id, record.late, record.file = new.sender.lms_id, new.sender.late, new.file
+    record.notes = list(dict.fromkeys(notes + new.notes))
+    modules = record.modules | _modules(new, assignment)
+    if modules != record.modules:
+        record.modules, record.graded_source = modules, ""
+
+
+def _pass_over(new: Submission, record: Record, folder: Folder) -> None:
+    """Leave the stored notebook and its marks as they are, and say what else has come."""
+    notes = [f"in another upload, {note}" for note in new.notes]
+    if new.content is not None and digest(new.content) != record.content:
+        notes.append(_set_aside(new.content, new.file, record, folder))
+    record.notes = list(dict.fromkeys(record.notes + notes))
+
+
+def _set_aside(content: bytes, file: str, record: Record, folder: Folder) -> str:
+    """Keep a notebook that is not the one to grade, and return a note of it."""
+    write(path := _earlier(content, record, folder), content)
+    return (
+        f"another {PurePosixPath(file).name} is kept, ungraded, as {path.relative_to(folder.path)}"
+    )
+
+
+def _earlier(content: bytes, record: Record, folder: Folder) -> Path:
+    return folder.path / "earlier" / record.key / f"{digest(content)[:12]}.ipynb"
+
+
+def _modules(submission: Submission, assignment: Assignment) -> dict[str, str]:
+    """The student's own Python files, which their notebook may import."""
+    modules: dict[str, str] = {}
+    for file in submission.others:  # the latest comes first
+        name = own_name(file.parts[-1])
+        is_theirs = re.fullmatch(r"\w+\.py", name) and Path(name) not in assignment.files
+        if is_theirs and name not in modules and len(modules) < MAX_MODULES:
+            with contextlib.suppress(Unreadable):
+                modules[name] = file.read(MAX_SOURCE).decode("utf-8-sig", errors="replace")
+    return modules
