@@ -128,10 +128,37 @@ def core_points(is_core: Answer) -> None:
         expect(core, counts >= m, "the core points", slips)
 
 
+def responsibilities(answer: Answer) -> None:
+    two = [0.0, 1, 3], [0.7, 0.3], [0.0, 3], [1.5, 0.8]
+    three = [-2.0, 0.5, 1, 4, 6], [0.2, 0.5, 0.3], [-1.0, 1, 5], [2, 0.6, 1.5]
+    for x, weights, means, sds in (map(np.array, case) for case in (two, three)):
+        bells = np.exp(-(((x[:, None] - means) / sds) ** 2) / 2)
+        joint = weights * bells / (sds * np.sqrt(2 * np.pi))
+        unshared = {
+            "Multiply each density by its component's weight.": bells / sds,
+            "A density has the factor 1 / σ, which differs between components.": weights * bells,
+            "The exponent is −z² / 2, with z = (x − μ) / σ. Halve it.": joint * bells,
+            "sds holds σ, not σ². The exponent divides by 2σ².": weights * bells**sds / sds,
+            "sds holds σ, not the variance.": weights * bells**sds / np.sqrt(sds),
+            "These are hard labels. Share each row out.": joint == joint.max(1, keepdims=True),
+        }
+        slips = {slip: _shares(table) for slip, table in unshared.items()} | {
+            "Divide each row by its total, so that it adds up to 1.": joint,
+            "Each column adds up to 1. Each row should: sum with axis=1.": joint / joint.sum(0),
+            "The whole table adds up to 1. Each row should: sum with axis=1.": joint / joint.sum(),
+        }
+        expect(call(answer, x, weights, means, sds), _shares(joint), "the responsibilities", slips)
+
+
+def _shares(table: Matrix) -> Matrix:
+    return table / table.sum(axis=1, keepdims=True)
+
+
 EXERCISES = {
     lloyd: yours.kmeans,
     plus_plus: _start,
     silhouette: _widths,
     average_linkage: None,
     core_points: yours.dbscan,
+    responsibilities: None,
 }
