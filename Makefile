@@ -3,7 +3,7 @@ BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 NODE_MODULES := node_modules/.package-lock.json
 
-.PHONY: book serve test data lab lint refresh bench pdf
+.PHONY: book serve test data lab lint bundle refresh bench pdf
 
 # The site, in _build/html. It starts afresh, so that no stale page is ever published.
 book: .venv/book-installed
@@ -32,6 +32,11 @@ lint: .venv/dev-installed $(NODE_MODULES)
 	$(BIN)/lint-imports
 	$(BIN)/python -m scripts.size
 	node_modules/.bin/eslint --max-warnings 0
+	node scripts/bundle.mjs --check
+
+# After a change to JavaScript that a Python package ships. Commit what it writes.
+bundle: $(NODE_MODULES)
+	node scripts/bundle.mjs
 
 # Re-execute every chapter and lab, or only those in NOTEBOOKS.
 refresh: .venv/book-installed

@@ -3,7 +3,7 @@ import globals from "globals";
 
 // Every .js and .mjs file of the project. A .mjs file is for Node; the rest run in a browser.
 export default [
-  { ignores: ["**/.*/", "_build/", "dist/"] },
+  { ignores: ["**/.*/", "_build/", "dist/", "**/*.min.js"] },
   js.configs.recommended,
   {
     rules: {

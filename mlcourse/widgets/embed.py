@@ -1,16 +1,13 @@
 """A stepper as HTML: its stored output, the player that a page loads once, and a whole page."""
 
 import json
-import re
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 from typing import Any
 
 _PLAYER = Path(__file__).with_name("player")
-# The player's modules share no top-level name, so without their imports they make one module.
-_MODULES = "\n".join(path.read_text(encoding="utf-8") for path in sorted(_PLAYER.glob("*.js")))
-SCRIPT = re.sub(r"(?m)^(import .*| *//.*)\n", "", _MODULES)
+WIDGET_SCRIPT = (_PLAYER / "jupyter.min.js").read_text(encoding="utf-8")
 STYLE = (_PLAYER / "player.css").read_text(encoding="utf-8")
 
 
@@ -19,7 +16,8 @@ def player_tags() -> str:
 
     They are inline because a browser loads no module from a ``file://`` address.
     """
-    return f'<style>{STYLE}</style>\n<script type="module">{SCRIPT}\nmountAll();</script>'
+    script = (_PLAYER / "page.min.js").read_text(encoding="utf-8")
+    return f'<style>{STYLE}</style>\n<script type="module">{script}</script>'
 
 
 def stepper_html(data: dict[str, Any], captions: Sequence[str]) -> str:

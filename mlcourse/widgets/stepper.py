@@ -48,7 +48,7 @@ class Stepper(anywidget.AnyWidget):
         Why the last rerun failed, if it did.
     """
 
-    _esm, _css = embed.SCRIPT, embed.STYLE
+    _esm, _css = embed.WIDGET_SCRIPT, embed.STYLE
     step = traitlets.Int(0).tag(sync=True)
     error = traitlets.Unicode()
     outline = traitlets.Dict().tag(sync=True)  # the title and the controls

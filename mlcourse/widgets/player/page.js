@@ -36,7 +36,7 @@ function followSystemTheme() {
   dark.onchange();
 }
 
-export function mountAll() {
+function mountAll() {
   if (document.documentElement.dataset.theme === "auto") followSystemTheme();
   const roots = [...document.querySelectorAll(".mlcourse-stepper > script")].map((script) => script.parentNode);
   for (const root of roots) mountStored(root, JSON.parse(root.firstElementChild.textContent));
@@ -46,3 +46,5 @@ export function mountAll() {
   addEventListener("afterprint", () => print(false));
   window.mlcourseStepper = { mount };
 }
+
+mountAll();
