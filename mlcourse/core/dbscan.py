@@ -30,17 +30,9 @@ class Wave:
 
 def neighbourhoods(X: Matrix, eps: float) -> Callable[..., Codes]:
     """Return the function N, where N(i) lists the rows within eps of row i."""
-    order = np.lexsort(X.T[::-1])  # sort by the first column; the rest break ties
-    ranked = X[order]
-    # A neighbour is within eps in the first column too, so a strip holds them all.
-    left = ranked[:, 0].searchsorted(X[:, 0] - 1.01 * eps)
-    right = ranked[:, 0].searchsorted(X[:, 0] + 1.01 * eps, side="right")
-
-    def N(i: int) -> Codes:
-        strip = slice(left[i], right[i])
-        return order[strip][distances(ranked[strip], X[i]) <= eps]
-
-    return N
+    order = np.lexsort(X.T[::-1])  # by coordinates, so that the rows' order settles no tie
+    ranked = np.asfortranarray(X[order])  # stored by columns, which NumPy sums faster
+    return lambda i: order[distances(ranked, X[i]) <= eps]
 
 
 def core_points(X: Matrix, eps: float, min_points: int) -> Mask:

@@ -54,7 +54,7 @@ def restart_empty(X: Matrix, labels: Codes, centroids: Matrix) -> Matrix:
 
 def squared_errors(X: Matrix, labels: Codes, centroids: Matrix) -> Vector:
     """Return each row's squared distance to its own centroid."""
-    return ((X - centroids[labels]) ** 2).sum(axis=1)
+    return ((X - centroids.astype(float)[labels]) ** 2).sum(axis=1)
 
 
 def total_error(X: Matrix, labels: Codes, centroids: Matrix) -> float:

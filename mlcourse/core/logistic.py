@@ -41,7 +41,7 @@ def log_loss(beta: Vector, X: Matrix, y: Vector) -> float:
     """L(β) = −Σ [y ln π + (1 − y) ln(1 − π)]. X's first column is 1s."""
     eta = X @ beta
     # −ln π = softplus(−η), and −ln(1 − π) = softplus(η)
-    return softplus((1 - 2 * y) * eta).sum()
+    return softplus((1 - 2.0 * y) * eta).sum()
 
 
 def log_loss_gradient(beta: Vector, X: Matrix, y: Vector) -> Vector:

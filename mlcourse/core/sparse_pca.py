@@ -37,5 +37,5 @@ def sparse_pca_steps(
         yield SparseStep(phi, float(z @ z))
         chosen = choose(R.T @ z, k)  # the k biggest entries of Sφ
         _, _, Vt = np.linalg.svd(R[:, chosen], full_matrices=False)
-        phi = np.zeros_like(phi)
+        phi = np.zeros(len(phi))
         phi[chosen] = Vt[0]  # the first component of the chosen columns

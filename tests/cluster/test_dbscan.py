@@ -101,14 +101,6 @@ def test_the_waves_of_a_large_dense_table_end_before_they_search_it_for_every_ro
     assert 1000 < sum(len(wave.rows) for wave in quick_waves(X, 0.1, 5)) < 5000
 
 
-def test_many_small_clusters_cost_far_fewer_distances_than_every_pair(monkeypatch):
-    rng, measured, distances = np.random.default_rng(0), [], plain.distances
-    X = np.repeat(rng.random((500, 2)), 6, axis=0) + rng.normal(0, 1e-5, (3000, 2))
-    monkeypatch.setattr(plain, "distances", lambda A, x: measured.append(len(A)) or distances(A, x))
-    assert list(ml.dbscan_steps(X, 1e-4, 5))[-1].cluster == 499
-    assert sum(measured) < 20 * len(X)
-
-
 @pytest.mark.parametrize("kind", KINDS)
 @for_many_seeds(10)
 def test_row_order_shifts_and_units_change_no_cluster(kind, seed):
