@@ -18,9 +18,8 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 from nbgrader.api import Gradebook
-from nbgrader.utils import is_solution
 
-from mlgrader.publishing.assignment import Assignment, load_assignment
+from mlgrader.publishing.assignment import Assignment, is_solution, load_assignment
 
 PROGRAMS = Path(sys.executable).parent
 

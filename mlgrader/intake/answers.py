@@ -4,11 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from nbformat import NotebookNode
-from nbgrader.utils import is_solution
 
 from mlgrader.errors import Unreadable
 from mlgrader.intake.notebooks import Cell, read_cells
-from mlgrader.publishing.assignment import Assignment, grade_id
+from mlgrader.publishing.assignment import Assignment, grade_id, is_solution
 from mlgrader.publishing.signs import adds_words, defined_names, fingerprint, is_similar
 from mlgrader.publishing.tasks import read_tests
 

@@ -11,8 +11,6 @@ from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
-from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearSolutions
-from nbgrader.utils import is_grade, is_solution, is_task
 
 from mlgrader.errors import ClassroomError
 from mlgrader.publishing.signs import fingerprint
@@ -20,6 +18,7 @@ from mlgrader.publishing.signs import fingerprint
 SOURCES = Path("assignments/source")
 PAGES = Path("book/assignments")
 CODE_STUB = "...  # YOUR CODE HERE"
+TEXT_STUB = "YOUR ANSWER HERE"
 SECRET_REGIONS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
 MARKERS = re.compile(rf'BEGIN ({"|".join(SECRET_REGIONS)})|"grade_id": "'.encode())
 
@@ -32,7 +31,22 @@ def is_litter(path: Path) -> bool:
 
 def grade_id(cell: NotebookNode) -> str:
     """The name that nbgrader knows a cell by, or "" for an ordinary cell."""
-    return cell.metadata.get("nbgrader", {}).get("grade_id", "")
+    return _role(cell).get("grade_id", "")
+
+
+def is_solution(cell: NotebookNode) -> bool:
+    """Whether the student fills the cell in."""
+    return bool(_role(cell).get("solution"))
+
+
+def is_grade(cell: NotebookNode) -> bool:
+    """Whether the cell carries marks."""
+    return bool(_role(cell).get("grade"))
+
+
+def _role(cell: NotebookNode) -> NotebookNode:
+    """What the cell is for, in the metadata that nbgrader's authoring panel writes."""
+    return cell.metadata.get("nbgrader", {})
 
 
 def is_test(cell: NotebookNode) -> bool:
@@ -58,21 +72,15 @@ class Assignment:
     def blank(self) -> NotebookNode:
         """The notebook without solutions, hidden tests, mark schemes or outputs."""
         notebook = copy.deepcopy(self.source)
-        for step in (
-            ClearMarkScheme(enforce_metadata=False),
-            ClearSolutions(code_stub={"python": CODE_STUB}),
-            ClearHiddenTests(),
-        ):
-            notebook, _ = step.preprocess(notebook, {})
         for cell in notebook.cells:
-            cell.source = cell.source.rstrip()
+            cell.source = _public_text(cell)
             if cell.cell_type == "code":
                 cell.outputs, cell.execution_count = [], None
             for picture in list(cell.get("attachments", {})):
                 if f"attachment:{picture}" not in cell.source:
                     del cell.attachments[picture]
-        notebook.metadata.pop("widgets", None)
-        notebook.metadata.pop("mlcourse", None)
+        for key in ("widgets", "mlcourse", "celltoolbar"):
+            notebook.metadata.pop(key, None)
         return notebook
 
     @cached_property
@@ -109,6 +117,21 @@ class Assignment:
             shutil.copyfile(self.folder / file, folder / file)
 
 
+def _public_text(cell: NotebookNode) -> str:
+    """A cell's text, with a stub for each solution and no line of any other secret region."""
+    stub = CODE_STUB if cell.cell_type == "code" else TEXT_STUB
+    text = _region("MARK SCHEME").sub("", cell.source)
+    text, solutions = _region("SOLUTION").subn(rf"\g<indent>{stub}\n", text)
+    if is_solution(cell) and not solutions:
+        return stub
+    return _region("HIDDEN TESTS").sub("", text).rstrip()
+
+
+def _region(name: str) -> re.Pattern[str]:
+    """Matches the whole lines from a BEGIN marker to its END."""
+    return re.compile(rf"^(?P<indent>[^\S\n]*).*BEGIN {name}(?s:.*?)END {name}.*\n?", re.MULTILINE)
+
+
 def assignment_names(root: Path) -> list[str]:
     found = (root / SOURCES).glob("*/*.ipynb")
     return sorted(path.stem for path in found if path.stem == path.parent.name)
@@ -128,8 +151,7 @@ def load_assignment(name: str, root: Path) -> Assignment:
     try:
         assignment = Assignment(name, path.parent, nbformat.read(path, as_version=4))
         _check_cells(assignment.source)
-        _ = assignment.blank  # nbgrader refuses a region in the wrong kind of cell
-    except (ValueError, RuntimeError, nbformat.ValidationError) as error:
+    except (ValueError, nbformat.ValidationError) as error:
         raise ClassroomError(f"{path}: {error}") from error
     for file in (assignment.folder / name for name in assignment.files):
         if MARKERS.search(file.read_bytes()):
@@ -140,11 +162,8 @@ def load_assignment(name: str, root: Path) -> Assignment:
 def _check_cells(notebook: NotebookNode) -> None:
     """Refuse the slips that would publish a solution or lose a question."""
     for number, cell in enumerate(notebook.cells, start=1):
-        for region in SECRET_REGIONS:
-            markers = re.findall(f"(BEGIN|END) {region}", cell.source)
-            if markers != ["BEGIN", "END"] * (len(markers) // 2):
-                raise ValueError(f"cell {number} must pair each BEGIN {region} with END {region}.")
-        if is_task(cell):
+        _check_regions(cell, number)
+        if _role(cell).get("task"):
             raise ValueError(f"cell {number} is a task. Make it a manually graded answer.")
         if (is_grade(cell) or is_solution(cell)) and not re.fullmatch(r"[\w-]+", grade_id(cell)):
             raise ValueError(f"cell {number} needs a grade_id of letters, digits, - and _.")
@@ -157,3 +176,25 @@ def _check_cells(notebook: NotebookNode) -> None:
             raise ValueError(f"{count} cells have the grade_id {name!r}. Give each its own.")
     if not any(map(is_grade, notebook.cells)):
         raise ValueError("no cell is graded. Give a test or a written answer some points.")
+
+
+def _check_regions(cell: NotebookNode, number: int) -> None:
+    """Each secret region must be closed, and lie in the right kind of cell."""
+    markers = re.compile(f"(BEGIN|END) ({'|'.join(SECRET_REGIONS)})")
+    if any(len(markers.findall(line)) > 1 for line in cell.source.split("\n")):
+        raise ValueError(f"cell {number} must give each BEGIN and END a line of its own.")
+    opened: list[str] = []
+    for marker, region in markers.findall(cell.source):
+        if marker == "END" and opened[-1:] == [region]:
+            opened.pop()
+        elif marker == "BEGIN" and region not in opened:
+            opened.append(region)
+        else:
+            opened = [region]
+            break
+    if opened:
+        raise ValueError(f"cell {number} must pair each BEGIN {opened[-1]} with END {opened[-1]}.")
+    if "BEGIN SOLUTION" in cell.source and not is_solution(cell):
+        raise ValueError(f"cell {number} holds a solution, so it must be an answer cell.")
+    if "BEGIN HIDDEN TESTS" in cell.source and not is_grade(cell):
+        raise ValueError(f"cell {number} holds hidden tests, so it must be a test cell.")

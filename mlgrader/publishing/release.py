@@ -9,7 +9,6 @@ from pathlib import Path
 import nbformat
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
-from nbgrader.utils import is_solution
 
 from mlgrader.errors import ClassroomError
 from mlgrader.files import write
@@ -19,6 +18,7 @@ from mlgrader.publishing.assignment import (
     SOURCES,
     Assignment,
     assignment_names,
+    is_solution,
     is_test,
 )
 from mlgrader.publishing.kernel import run_notebook

@@ -4,9 +4,8 @@ import ast
 from functools import cache
 
 from IPython.core.inputtransformer2 import TransformerManager
-from nbgrader.utils import is_solution
 
-from mlgrader.publishing.assignment import Assignment, grade_id, is_test
+from mlgrader.publishing.assignment import Assignment, grade_id, is_solution, is_test
 from mlgrader.publishing.signs import defined_names, words
 from mlgrader.runner.protocol import Test
 

@@ -4,12 +4,10 @@ import threading
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from nbgrader.utils import is_solution
-
 from mlgrader.errors import ClassroomError
 from mlgrader.intake.answers import Work
 from mlgrader.intake.notebooks import Cell
-from mlgrader.publishing.assignment import Assignment, grade_id
+from mlgrader.publishing.assignment import Assignment, grade_id, is_solution
 from mlgrader.publishing.tasks import read_tests
 from mlgrader.runner.protocol import FAILED, PASSED, TIMED_OUT
 from mlgrader.running.execution import Plan, Run, Step, Verdict, execute

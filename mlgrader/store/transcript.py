@@ -5,11 +5,9 @@ from dataclasses import replace
 from importlib.machinery import PathFinder
 from typing import Any
 
-from nbgrader.utils import is_solution
-
 from mlgrader.intake.answers import Work
 from mlgrader.intake.notebooks import Cell
-from mlgrader.publishing.assignment import Assignment, is_test
+from mlgrader.publishing.assignment import Assignment, is_solution, is_test
 from mlgrader.publishing.signs import fingerprint, has_prose, is_only_comments, is_similar
 from mlgrader.publishing.tasks import read_tests
 from mlgrader.runner.protocol import CRASHED, PASSED, TIMED_OUT

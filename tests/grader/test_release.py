@@ -123,7 +123,10 @@ def test_the_source_is_run_too_and_a_broken_solution_is_not_released(tmp_path):
     [
         ("test_total", "### BEGIN HIDDEN TESTS", "### Begin hidden tests", "must pair"),
         ("centre", "### END SOLUTION", "", "must pair"),
-        ("setup", "X =", "### BEGIN SOLUTION\n### END SOLUTION\nX =", "non-solution cell"),
+        ("setup", "X =", "### BEGIN SOLUTION\n### END SOLUTION\nX =", "an answer cell"),
+        ("setup", "X =", "### BEGIN HIDDEN TESTS\n### END HIDDEN TESTS\nX =", "a test cell"),
+        ("why", "=== END SOLUTION ===\n", "=== END SOLUTION === ", "a line of its own"),
+        ("why", "secret model", "END MARK SCHEME", "must pair each BEGIN MARK SCHEME"),
     ],
 )
 def test_a_slip_that_would_publish_a_secret_is_refused(tmp_path, name, old, new, message):
