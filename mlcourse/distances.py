@@ -38,11 +38,14 @@ def given_distances(table: Table) -> Matrix:
 
 
 def _in_row_order(table: Table) -> Matrix:
-    """Return the values, with the columns in the rows' order if both bear the same names."""
-    if len(table.index) != len(table.columns):
-        return table.values
-    order = table.columns.get_indexer(table.index)
-    return table.values[:, order] if set(order) == set(range(len(order))) else table.values
+    """Return the values, with the columns in the rows' order if both bear the same names.
+
+    Columns numbered 0, 1, 2, … only seem to bear the names of shuffled rows. The diagonal tells.
+    """
+    D = table.values
+    if len(table.index) != len(table.columns) or set(table.index) != set(table.columns):
+        return D
+    return min(D, D[:, table.columns.get_indexer(table.index)], key=lambda A: abs(A.trace()))
 
 
 def _fault(D: Matrix, lopsided: float) -> str:

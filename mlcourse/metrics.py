@@ -7,16 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ._base.arguments import whole_number
-from ._base.messages import InputError, listing
-from ._inputs import (
-    Data,
-    check_class_count,
-    group_labels,
-    marked_positive,
-    rest_of,
-    row_index,
-    scored_classes,
-)
+from ._base.messages import InputError
+from ._inputs import Data, predicted_classes, scored_classes
 from .core import Vector
 from .core.roc import area_under, roc_points
 
@@ -90,7 +82,7 @@ def confusion_matrix(
         The actual and the predicted class of each row; up to 100 classes.
     positive : label, optional
         A class to set against all the rest, and to put second. By default, the fit's own if
-        `predicted` comes from its `predict`, or else the second of two.
+        `predicted` is the Series from its `predict`, or else the second of two.
 
     Examples
     --------
@@ -99,32 +91,7 @@ def confusion_matrix(
     >>> result.sensitivity, result.specificity
     (1.0, 0.5)
     """
-    guess = group_labels(predicted, None, name="predicted")
-    actual = group_labels(y, row_index(predicted), name="y")
-    known, guessed = actual.classes.tolist(), guess.classes.tolist()
-    check_class_count(len(known))
-    unknown = [label for label in guessed if label not in known]
-    if positive is None:
-        positive = marked_positive(predicted, known + unknown)
-    if positive is None:  # a fit of one class against the rest predicts "not ..."
-        positive = next((label for label in known if rest_of(label) in unknown), None)
-    fractions = any(isinstance(label, float) and not label.is_integer() for label in unknown)
-    if fractions or (unknown == guessed and len(known) > 1 and unknown != [rest_of(positive)]):
-        raise InputError(
-            f"predicted holds {listing(unknown)}, but the classes of y are {listing(known)}. "
-            "Pass predicted classes with the same labels, as fit.predict(X) gives."
-        )
-    classes = known + unknown
-    check_class_count(len(classes))
-    i, j = actual.codes, np.array([classes.index(label) for label in guessed])[guess.codes]
-    if positive is not None:
-        if positive not in classes:
-            raise InputError(f"positive={positive!r} is not among the classes, {listing(classes)}.")
-        k = classes.index(positive)
-        i, j = (i == k).astype(np.intp), (j == k).astype(np.intp)
-        classes = [classes[1 - k] if len(classes) == 2 else rest_of(positive), classes[k]]
-    elif unknown and len(classes) == 2 and group_labels(classes, None).codes[0]:
-        classes, i, j = classes[::-1], 1 - i, 1 - j  # y has one class, which sorts second
+    classes, i, j = predicted_classes(y, predicted, positive)
     K = len(classes)
     counts = np.bincount(i * K + j, minlength=K * K).reshape(K, K)
     return ConfusionMatrix(
@@ -169,11 +136,11 @@ def roc_curve(y: Data, score: Data, *, positive: Hashable | None = None) -> RocC
     y : labels
         The actual class of each row.
     score : numbers
-        Higher for rows that are more likely to be positive.
+        Higher for rows that are more likely to be positive, as from a fit's `predict_proba`.
     positive : label, optional
         By default the fit's own if `score` is the Series from its `predict_proba`, or else the
         class that `score` is named after, or else the second of two. Probabilities that are
-        clearly higher for the first are then refused, unless the second is 1 or True.
+        clearly lower for that class are then refused, unless it is 1 or True.
 
     Examples
     --------
@@ -206,7 +173,8 @@ class Calibration:
     positive: Hashable
 
     def __repr__(self) -> str:
-        return f"{self.table.round(3)!r}\n\nBrier score {self.brier:.4f}"
+        verdict = f"Brier score {self.brier:.4f}; the positive class is {self.positive}"
+        return f"{self.table.round(3)!r}\n\n{verdict}"
 
 
 def calibration(

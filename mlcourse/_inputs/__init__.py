@@ -6,12 +6,11 @@ from .outcomes import binary_labels as binary_labels
 from .outcomes import check_class_count as check_class_count
 from .outcomes import class_labels as class_labels
 from .outcomes import group_labels as group_labels
-from .outcomes import mark_positive as mark_positive
-from .outcomes import marked_positive as marked_positive
-from .outcomes import rest_of as rest_of
 from .outcomes import row_index as row_index
-from .outcomes import scored_classes as scored_classes
 from .outcomes import two_classes as two_classes
+from .predictions import marked as marked
+from .predictions import predicted_classes as predicted_classes
+from .predictions import scored_classes as scored_classes
 from .sparse import SparseTable as SparseTable
 from .sparse import dense_or_sparse_table as dense_or_sparse_table
 from .tables import Coding as Coding

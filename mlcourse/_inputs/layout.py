@@ -102,12 +102,13 @@ def matched(y: Any, index: pd.Index | None, name: str) -> pd.Series:
             f"({listing(index, 3)}). Take both from the same table, or pass {name}.to_numpy() if "
             "the rows are already in the same order."
         )
-    if shuffled and not labelled:
-        # One side may have been shuffled alone, or both before the array was made: nothing tells.
+    if shuffled and (_counts_rows(own) or _counts_rows(index)):
+        # One side may have been shuffled alone, or both before one lost its index: nothing tells.
         raise InputError(
-            f"One of {name} and the data has a shuffled index and the other comes from an array, "
-            f"so their rows could pair in two ways. Pass {name}.to_numpy() if they are in the "
-            "same order now; if not, use sort_index() on the shuffled one."
+            f"One of {name} and the data has a shuffled index, and the other's is 0, 1, 2, …, as "
+            "after an array or reset_index(). So their rows could pair in two ways. If they are in "
+            f"the same order now, pass {name}.to_numpy(). If rows with the same label belong "
+            "together, use sort_index() on the shuffled one."
         )
     return column.iloc[order] if labelled else column
 
@@ -172,8 +173,12 @@ def unpacked(X: Any, name: str) -> pd.DataFrame | pd.Series | np.ndarray:
     return np.asarray(X, dtype=object) if array.dtype.kind in "US" else array
 
 
+def _counts_rows(index: pd.Index) -> bool:
+    return index.equals(pd.RangeIndex(len(index)))
+
+
 def _is_positions(index: pd.Index) -> bool:
-    return index.name == "position" and index.equals(pd.RangeIndex(len(index)))
+    return index.name == "position" and _counts_rows(index)
 
 
 def _is_row(series: pd.Series, like: pd.Index) -> bool:

@@ -1,18 +1,18 @@
 """Check a label for each row: an outcome's classes, or groups such as clusters."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from .._base.arguments import is_real
 from .._base.messages import InputError, listing
-from ..core import Codes, Vector
+from ..core import Codes
 from .columns import factorized, in_order, is_declared
 from .layout import matched, unpacked
 from .misreads import check_gaps
-from .tables import Data, Table, numeric_table
+from .tables import Data, Table
 from .text_values import check_known, check_spelling
 
 MAX_CLASSES = 100
@@ -25,12 +25,6 @@ class Labels:
     codes: Codes
     classes: pd.Index
     name: Hashable
-
-
-class _Class(str):
-    """A class's name that knows its fit's positive class, in whatever table or array it is put."""
-
-    positive: str
 
 
 def group_labels(y: Data, rows: Table | pd.Index | None, *, name: str = "labels") -> Labels:
@@ -82,14 +76,7 @@ def binary_labels(y: Data, rows: Table, positive: Hashable | None) -> Labels:
     """Check a binary regression's outcome, and code it as 1 for the positive class."""
     if positive is None:
         _check_ungrouped(unpacked(y, "y"))
-    labels = class_labels(y, rows)
-    pair = two_classes(labels, positive)
-    if not (labels.classes.inferred_type == "string" and pair.classes[0] == labels.classes[1]):
-        return pair
-    names = [_Class(name) for name in pair.classes]  # by default, a metric would take the other
-    for name in names:
-        name.positive = str(positive)
-    return replace(pair, classes=pd.Index(names, dtype=object))
+    return two_classes(class_labels(y, rows), positive)
 
 
 def check_class_count(classes: int) -> None:
@@ -128,57 +115,6 @@ def two_classes(labels: Labels, positive: Hashable | None) -> Labels:
         else pd.Index([rest_of(classes[k]), classes[k]])
     )
     return Labels((labels.codes == k).astype(np.intp), pair, labels.name)
-
-
-def mark_positive(predictions: pd.Series, positive: Hashable) -> pd.Series:
-    """Write a fit's positive class on its predictions, so that whatever judges them follows it."""
-    predictions.attrs["positive"] = positive
-    return predictions
-
-
-def marked_positive(predictions: Data, classes: list[Hashable]) -> Hashable | None:
-    """Return the class that a fit wrote on its predictions, if it is among these."""
-    carried = getattr(np.asarray(unpacked(predictions, "predicted")).flat[0], "positive", None)
-    positive = getattr(predictions, "attrs", {}).get("positive", carried)
-    return positive if positive in classes else None
-
-
-def scored_classes(
-    y: Data, score: Data, positive: Hashable | None, *, probabilities: bool = True
-) -> tuple[Labels, Vector]:
-    """Check a score for each row, and code its class as 1 if the scores are for that class."""
-    name = "probability" if probabilities else "score"
-    table = numeric_table(score, name=name)
-    if len(table.columns) > 1:
-        raise InputError(f"{name} has several columns. Pass the one for the positive class.")
-    labels, scores = class_labels(y, table), table.values[:, 0]
-    chances = scores.min() >= 0 and scores.max() <= 1
-    if probabilities and not chances:
-        raise InputError(
-            f"probability runs from {scores.min():.3g} to {scores.max():.3g}, but must lie from 0 "
-            "to 1. Pass fit.predict_proba(X), or divide percentages by 100."
-        )
-    classes, named = labels.classes.tolist(), table.columns.tolist()[0]
-    if positive is None:
-        positive = marked_positive(score, classes)
-    if positive is None and named in classes and classes[1:] != [named]:
-        if type(named) is int:  # may as well be a column's number
-            raise InputError(f"{name} is named {named}, as a class is. Say which is positive=...")
-        positive = named
-    pair = two_classes(labels, positive)
-    unsaid = positive is None and classes[1] != 1  # 0 and 1 tell which is meant; 1 and 2 do not
-    if unsaid and chances and _run_backwards(scores, pair.codes):
-        raise InputError(
-            f"{name} is clearly higher for {classes[0]!r} than for {classes[1]!r}, which is the "
-            f"positive class by default. If it is for {classes[0]!r}, pass positive="
-            f"{classes[0]!r}; if not, pass positive={classes[1]!r}."
-        )
-    return pair, scores
-
-
-def _run_backwards(scores: Vector, y: Codes) -> bool:
-    """Whether scores fall as y rises, by three standard errors: more than a poor model's would."""
-    return bool(np.cov(scores, y)[0, 1] * np.sqrt(len(y)) < -3 * scores.std() * y.std() < 0)
 
 
 def _check_ungrouped(y: Data) -> None:

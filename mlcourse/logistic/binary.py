@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .._base.arguments import real_number
-from .._inputs import Data, Labels, Table, binary_labels, design_table, mark_positive
+from .._inputs import Data, Labels, Table, binary_labels, design_table, marked
 from ..core.logistic import log_loss, log_loss_gradient, log_loss_hessian
 from ..iteration import warn_unconverged
 from ..optimize import Method, Objective, damped_newton_steps
@@ -62,9 +62,8 @@ class LogisticFit(Fit):
 
     @property
     def _outcome(self) -> str:
-        named = (
-            "" if isinstance(self.positive, str) else f"{self._labels.name} = "
-        )  # True says little
+        # A number or True says little without the name of its column.
+        named = "" if isinstance(self.positive, str) else f"{self._labels.name} = "
         return f"log odds of {named}{self.positive}"
 
     def summary(self, level: float = 0.95) -> pd.DataFrame:
@@ -85,14 +84,13 @@ class LogisticFit(Fit):
         """Return each row's probability of the positive class."""
         Z, index = self._design.new_rows(X)
         pi = pd.Series(sigmoid(Z @ self._gamma), index, name=self.positive)
-        return mark_positive(pi, self.positive)
+        return marked(pi, "predict_proba", self.positive)
 
     def predict(self, X: Data, threshold: float = 0.5) -> pd.Series:
         """Return the positive class where its probability is at least the threshold."""
         threshold = real_number(threshold, "threshold", low=0, high=1)
         pi = self.predict_proba(X)
-        predicted = self._named((pi.to_numpy() >= threshold).astype(int), pi.index)
-        return mark_positive(predicted, self.positive)
+        return self._named((pi.to_numpy() >= threshold).astype(int), pi.index, self.positive)
 
 
 def fit_logistic(

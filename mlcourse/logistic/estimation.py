@@ -1,6 +1,6 @@
 """Maximise a likelihood: the part of fitting that the three models share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -10,7 +10,7 @@ import pandas as pd
 import scipy
 
 from .._base.arguments import real_number
-from .._inputs import Labels
+from .._inputs import Labels, marked
 from ..core import Codes, Matrix, Vector
 from ..iteration import Trace
 from ..optimize import Method, Objective, Step, damped_newton_steps
@@ -62,8 +62,9 @@ class Fit:
         """Say whose odds the coefficients give, briefly enough to head a table."""
         raise NotImplementedError
 
-    def _named(self, codes: Codes, index: pd.Index) -> pd.Series:
-        return pd.Series(self.classes[codes], index, name=self._labels.name)
+    def _named(self, codes: Codes, index: pd.Index, positive: Hashable | None = None) -> pd.Series:
+        predicted = pd.Series(self.classes[codes], index, name=self._labels.name)
+        return marked(predicted, "predict", positive)
 
     def _wald_table(self, coef: pd.Series, se: pd.Series, level: float) -> pd.DataFrame:
         """Return estimates with their tests and intervals, which a penalty would make invalid."""

@@ -5,13 +5,15 @@ at least one. The loss then falls for ever along it. To look for one is a linear
 """
 
 from bisect import bisect_left
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import scipy
 
 from .._base.messages import SeparationError, listing
-from ..core import Codes, Vector
+from ..core import Codes, Matrix, Vector
 from .design import Design
 from .likelihood import Formula
 
@@ -19,6 +21,7 @@ from .likelihood import Formula
 def check_separation(margins: Formula, design: Design, y: Any, term_of: Codes) -> None:
     """Raise if no finite estimate exists. `term_of` gives each coefficient's column of Z."""
     X = design.Z @ np.linalg.inv(design.T)  # each column is one of the user's again
+    names = _with_mixed_baselines(X, design, y)
     for column in X.T:  # scaling changes no margin's sign, and stops outliers from hiding the rest
         size = abs(column[:: 1 + len(X) // 10_000])
         size = size[size > 1e-14 * abs(column).max()]
@@ -65,10 +68,25 @@ def check_separation(margins: Formula, design: Design, y: Any, term_of: Codes) -
     for j in terms[::-1] if enough <= 12 else []:
         if direction(fewer := [k for k in terms if k != j]) is not None:
             terms = fewer
-    names = listing(design.terms[np.sort(terms) - 1])
     raise SeparationError(
-        f"The classes are separated, completely or in part, by {names}"
+        "The classes are separated, completely or in part, by "
+        f"{listing([names[j] for j in sorted(terms)])}"
         f"{' together' if len(terms) > 1 else ''}: the loss keeps falling as the coefficients "
         "grow, so no finite estimate exists. Add a penalty such as l2=1, drop a column, "
         "or merge rare categories."
     )
+
+
+def _with_mixed_baselines(X: Matrix, design: Design, y: Codes) -> list[Hashable]:
+    """Recode X so that each baseline is a category with the most classes, and name its columns.
+
+    A baseline has no column, so if it held one class, every other category would take the blame.
+    """
+    names = ["Intercept", *design.terms]
+    for column, levels in design.coding.categories.items():
+        if levels is not None:
+            at = names.index(f"{column}[{levels[1]}]") + np.arange(len(levels) - 1)
+            codes = (X[:, at] + design.centre[at - 1] > 0.5) @ np.arange(1, len(levels))
+            if k := pd.Series(y).groupby(codes).nunique().argmax():
+                X[:, at[k - 1]], names[at[k - 1]] = codes == 0, f"{column}[{levels[0]}]"
+    return names

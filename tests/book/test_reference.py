@@ -15,6 +15,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import mlcourse as ml
 import mlcourse.classroom
+from mlcourse import core
 
 REFERENCE = Path(__file__).parents[2] / "book" / "reference"
 
@@ -54,6 +55,19 @@ def test_the_api_page_lists_every_public_name_once():
 def test_the_api_page_lists_every_result_class():
     assert ml.Step in set(result_classes())
     assert [kind for kind in result_classes() if kind not in CLASSES] == []
+
+
+def test_the_api_page_lists_the_modules_of_the_core_in_reading_order():
+    rows = table_rows(read("api").partition("## The bare algorithms")[2])
+    listed = re.findall(r"`(\w+)`", " ".join(row[1] for row in rows))
+    assert sorted(listed) == sorted(module.name for module in pkgutil.iter_modules(core.__path__))
+    assert listed == re.findall(r"^([a-z_]+)  ", core.__doc__, re.M)
+
+
+def test_the_api_page_quotes_only_names_that_exist():
+    quoted = " ".join(row[1] for row in table_rows(read("api").partition("\n## ")[0]))
+    names = [name.split(".")[-1] for name in re.findall(r"`([\w.]+)`", quoted)]
+    assert len(names) > 20 and [name for name in names if not hasattr(ml, name)] == []
 
 
 def test_every_field_of_a_result_has_an_entry_of_its_own():

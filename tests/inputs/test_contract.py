@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy
+from sklearn.model_selection import train_test_split
 
 import mlcourse as ml
 from tests.inputs import registry
@@ -131,7 +132,8 @@ def test_a_single_column_is_checked_as_a_table_is(f):
 @each("f", registry.OF_ONE_INPUT)
 def test_one_input_is_checked_as_a_table_is(f):
     x, y = (pd.concat([column] * 2, ignore_index=True) for column in (X["a"], Y))
-    assert_same(f(x.astype("Int8"), y[::-1]), f(x, y))
+    assert_same(f(x.astype("Int8")[1:], y[:0:-1]), f(x[1:], y[1:]))
+    assert_refused(["shuffled"], f, x, y[::-1])
     assert_refused(["missing", "1 of its 120 rows"], f, x.mask(x.index == 3), y)
     assert_refused(["3 terms", "one column"], f, X, Y)
 
@@ -156,16 +158,37 @@ def test_a_regression_codes_categories(f):
 @each("f", OF_PAIRS)
 def test_rows_are_matched_by_label_or_refused(f):
     expected = f(X, Y)
-    for y in Y.sample(frac=1, random_state=0), Y.to_frame(), Y.tolist(), Y.astype("Int8"):
+    for y in Y.to_frame(), Y.tolist(), Y.astype("Int8"):
         assert_same(f(X, y), expected)
+    assert_same(f(X.set_axis(X.index + 1), Y.set_axis(Y.index + 1)[::-1]), expected)
     with pytest.raises(ml.InputError, match="index"):
         f(X, Y.set_axis(Y.index + 1))
     assert_refused(["59", "60"], f, X, Y.iloc[1:])
     assert_refused(["missing", "1 of its 60 rows"], f, X, Y.mask(Y.index == 3))
 
 
+@each("f", OF_PAIRS)
+def test_row_numbers_against_a_shuffle_of_them_are_refused_and_both_mends_work(f):
+    table, y = X.sample(frac=1, random_state=0), Y.sample(frac=1, random_state=0)
+    mends = ["shuffled", "to_numpy()", "sort_index()"]
+    assert_refused(mends, f, table.reset_index(drop=True), y)
+    assert_refused(mends, f, table, Y)
+    assert_same(f(table.reset_index(drop=True), y.to_numpy()), f(table, y))
+    assert_same(f(X, y.sort_index()), f(X, Y))
+
+
+@each("f", OF_PAIRS)
+def test_rows_that_are_split_sorted_or_filtered_together_are_paired(f):
+    table, _, y, _ = train_test_split(X, Y, random_state=0)
+    order, kept = X.sort_values("b").index, X["b"] > 1
+    for rows, labels in (table, y), (X.loc[order], Y.loc[order]), (X[kept], Y[kept]):
+        assert_same(f(rows, labels), f(rows.reset_index(drop=True), labels.to_numpy()))
+
+
 @each("f", SUPERVISED)
-def test_a_shuffled_y_is_not_paired_with_an_array(f):
+def test_an_array_is_paired_by_position_unless_y_is_shuffled(f):
+    table, _, y, _ = train_test_split(X, Y, random_state=0)
+    assert_same(f(table.to_numpy(), y), f(table, y))
     assert_refused(["shuffled"], f, X.to_numpy(), Y.sample(frac=1, random_state=0))
 
 

@@ -70,6 +70,7 @@ def test_metrics_follow_the_class_that_a_fit_models():
 def test_metrics_follow_a_fit_of_either_of_two_classes(classes, kind):
     positive, is_positive = classes[0], np.array([1, 0, 1, 1, 0, 0, 0, 1, 0, 0]) == 1
     x, y = pd.Series(range(10)), pd.Series(np.where(is_positive, *classes), dtype=kind)
+    x.index = y.index = x.index + 100
     fit = ml.fit_logistic(x, y, positive=positive)
     predicted, pi = pickle.loads(pickle.dumps([fit.predict(x)[::-1], fit.predict_proba(x)]))
     confusion = ml.confusion_matrix(y, predicted)
@@ -79,23 +80,24 @@ def test_metrics_follow_a_fit_of_either_of_two_classes(classes, kind):
         ml.confusion_matrix(y, predicted, positive=classes[1]).sensitivity == confusion.specificity
     )
     assert ml.roc_curve(y, pi).auc == pytest.approx(metrics.roc_auc_score(is_positive, pi))
+    assert f"positive class is {positive}" in repr(ml.calibration(y, pi))
     assert ml.calibration(y, pi).brier == pytest.approx(np.mean((is_positive - pi) ** 2))
 
 
 @pytest.mark.parametrize(
     "kind", [object, str, "string", "category", pd.CategoricalDtype(["a", "b", "unused"], True)]
 )
-def test_predictions_stored_in_a_table_keep_the_fits_class(kind):
+def test_predictions_stored_in_a_table_are_plain_values(kind):
     x = np.random.default_rng(0).normal(size=(2, 80))
     table = pd.DataFrame({"x": x[0], "y": np.where(2 * x[0] + x[1] > 1, "a", "b")})
     table = table.astype({"y": kind})
     fit = ml.fit_logistic(table["x"], table["y"], positive="a")
     table = table.assign(predicted=fit.predict(table["x"]), pi=fit.predict_proba(table["x"]))
     table = pickle.loads(pickle.dumps(table)).sort_values("x").iloc[5:]
-    confusion = ml.confusion_matrix(table["y"], table["predicted"])
+    assert {type(label) for label in [*fit.classes, fit.positive, *table["predicted"]]} == {str}
+    assert "positive class is b" in repr(ml.confusion_matrix(table["y"], table["predicted"]))
+    confusion = ml.confusion_matrix(table["y"], table["predicted"], positive="a")
     assert confusion.sensitivity == metrics.recall_score(table["y"] == "a", table["pi"] >= 0.5)
-    assert ml.confusion_matrix(table["y"], table["predicted"].to_numpy()).positive == "a"
-    assert ml.confusion_matrix(["a", "b"], fit.predict([-9, -9]).tolist()).positive == "a"
     assert confusion.accuracy == (table["y"] == table["predicted"]).mean()
     assert table["predicted"].map({"a": 1, "b": 0}).sum() == confusion.counts["a"].sum()
     for metric in (ml.roc_curve, ml.calibration):
