@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mlgrader.files import write
-from mlgrader.store.records import read_folder
+from mlgrader.store.opening import read_folder
 from scripts.chromium import chromium
 from tests.grader.mock_marking import give, marking, press, run
 
@@ -33,7 +33,7 @@ def write_class(root: Path, students: int) -> Path:
     folder = replace(model, path=root / "grades")
     folder.save_header()
     write(folder.path / "paper.json", (model.path / "paper.json").read_bytes())
-    sheet = ["Student,ID,Section,pca (1)"]
+    sheet = ["Student,ID,Section,pca (1)", f"Points Possible,,,{sum(model.points.values())}"]
     for number in range(100, 100 + students):
         record = model.record("model")
         notebook = model.notebook("submitted", record).read_bytes()

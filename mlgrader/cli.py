@@ -87,6 +87,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--column", metavar="TITLE", help="the column to fill in, if that is in doubt")
     add("--scheme", action="store_true", help="show students the scheme's lines that they earned")
     add("--scale", action="store_true", help="scale the marks to the sheet's maximum")
+    add("--out-of", metavar="N", type=positive, help="that maximum, if the sheet does not show it")
 
     add = command(_export, "export", "write the students' copy of the repository").add_argument
     add("target", metavar="DIR", type=Path, help="a new or empty folder")
@@ -126,19 +127,20 @@ def _mark(args: argparse.Namespace) -> None:
 
 def _share(args: argparse.Namespace) -> None:
     from mlgrader.marking.sharing import share
-    from mlgrader.store.records import locked, read_folder
+    from mlgrader.store.opening import read_folder
+    from mlgrader.store.records import locked
 
     folder = read_folder(args.out)
     options = {"by_student": args.by == "student", "afresh": args.afresh}
     with locked(args.out):
         _say(share(folder, args.names, args.questions, **options))
-    print(f"When their marks come back, run: mlcourse merge {args.out} FILE...")
 
 
 def _merge(args: argparse.Namespace) -> None:
     from mlgrader.marking.sharing import merge
     from mlgrader.returning.report import write_report
-    from mlgrader.store.records import locked, read_folder
+    from mlgrader.store.opening import read_folder
+    from mlgrader.store.records import locked
 
     folder = read_folder(args.out)
     with locked(args.out):
@@ -149,7 +151,7 @@ def _merge(args: argparse.Namespace) -> None:
 def _summary(args: argparse.Namespace) -> None:
     from mlgrader.files import write
     from mlgrader.marking.summary import summary_page
-    from mlgrader.store.records import read_folder
+    from mlgrader.store.opening import read_folder
 
     write(args.out / "class.html", summary_page(read_folder(args.out)).encode())
     print(f"Wrote {args.out / 'class.html'}. It names students, so keep it private.")
@@ -157,11 +159,13 @@ def _summary(args: argparse.Namespace) -> None:
 
 def _return(args: argparse.Namespace) -> None:
     from mlgrader.returning.lms import return_marks
-    from mlgrader.store.records import locked, read_folder
+    from mlgrader.store.opening import read_folder
+    from mlgrader.store.records import locked
 
     folder = read_folder(args.out)
+    options = {"scheme": args.scheme, "scale": args.scale, "out_of": args.out_of}
     with locked(args.out):
-        _say(return_marks(folder, args.sheet, args.column, scheme=args.scheme, scale=args.scale))
+        _say(return_marks(folder, args.sheet, args.column, **options))
 
 
 def _export(args: argparse.Namespace) -> None:

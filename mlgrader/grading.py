@@ -22,9 +22,10 @@ from mlgrader.returning.report import write_report
 from mlgrader.running.sandbox import Limits, Sandbox, require_bubblewrap
 from mlgrader.running.scoring import check_solution, score
 from mlgrader.running.staging import stage_data
+from mlgrader.store.opening import folder_for
 from mlgrader.store.paper import save_paper
 from mlgrader.store.receiving import await_other_files, receive
-from mlgrader.store.records import Folder, Record, folder_for, locked
+from mlgrader.store.records import Folder, Record, locked
 from mlgrader.store.transcript import is_installed, transcribe
 
 
@@ -47,7 +48,7 @@ def grade(
         check_solution(assignment, sandbox)
         with locked(out):
             folder.save_header()
-            save_paper(folder, assignment)
+            save_paper(folder, assignment.source.cells)
             try:
                 receive(collect(files, assignment), download.stat().st_mtime, folder, assignment)
                 _grade_changed(assignment, folder, sandbox)

@@ -9,6 +9,7 @@ import { buildSync } from "esbuild";
 const BUNDLES = {
   "mlcourse/widgets/player/page.min.js": "mlcourse/widgets/player/page.js",
   "mlcourse/widgets/player/jupyter.min.js": "mlcourse/widgets/player/jupyter.js",
+  "mlgrader/pages/marking.min.js": "mlgrader/pages/marking.js",
 };
 
 for (const [bundle, entry] of Object.entries(BUNDLES)) {

@@ -3,7 +3,6 @@
 import base64
 import hashlib
 import json
-import re
 from collections.abc import Container, Iterator
 from dataclasses import asdict
 from html import escape
@@ -13,11 +12,10 @@ from mlgrader.intake.notebooks import read_cells
 from mlgrader.marking.previews import previews
 from mlgrader.marking.scripts import Scripts
 from mlgrader.returning import rendering
-from mlgrader.returning.feedback import work
+from mlgrader.returning.feedback import blank_of, work
 from mlgrader.runner.protocol import PASSED
 from mlgrader.store.paper import Question
 
-MODULES = ("marks.js", "stores.js", "view.js", "marking.js")
 EARLIER = "This copy asks an earlier question, which the scheme may not fit."
 
 
@@ -26,13 +24,15 @@ def page(
 ) -> str:
     """The instructor's page, or a `marker`'s, which holds all that is needed for their `share`."""
     entries: dict[str, list[dict[str, Any]]] = {name: [] for name in scripts.paper}
-    given, paths = scripts.given() if share is None else {}, []
+    given = {answer: to.assistant for answer, to in scripts.given().items() if share is None}
+    paths = []
     for script in scripts.keys:
         answers, marks = scripts.record(script).answers, scripts.marks(script)
         for name in scripts.paper:
             if share is None or (script, name) in share:
                 entry: dict[str, Any] = {"script": script, "auto": answers[name]["auto"]}
                 entry |= {"basis": answers[name]["basis"], "mark": asdict(marks[name])}
+                entry["caution"] = bool(answers[name].get("caution"))
                 entries[name].append(entry | {"givenTo": given.get((script, name), "")})
                 paths += [f"answer/{script}/{name}", f"files/{script}", f"notebook/{script}"]
     data = {
@@ -43,8 +43,7 @@ def page(
     }
     if share is not None:
         data |= _packed(scripts, list(dict.fromkeys(paths)))
-    # A file on the disk cannot import modules, so they are joined into one.
-    program = re.sub(r"(?m)^import .*\n|^export ", "", "".join(map(rendering.asset, MODULES)))
+    program = rendering.asset("marking.min.js")  # written by `make bundle`
     hashed = base64.b64encode(hashlib.sha256(program.encode()).digest()).decode()
     inert = json.dumps(data, ensure_ascii=False).replace("</", "<\\/").replace("<!", "\\u003c!")
     body = f"""{rendering.asset("marking.html")}
@@ -61,7 +60,7 @@ def pieces(scripts: Scripts, path: str) -> list[str]:
         case ["answer", script, question]:
             return list(_answer(scripts, script, question))
         case ["files", script]:
-            return previews(scripts.folder, scripts.keys[script])
+            return previews(scripts.folder, scripts.record(script))
         case ["notebook", script]:
             return list(_notebook(scripts, script))
     raise KeyError(path)
@@ -87,11 +86,14 @@ def _question(question: Question, entries: list[dict[str, Any]]) -> dict[str, An
 
 
 def _answer(scripts: Scripts, script: str, question: str) -> Iterator[str]:
-    answer = scripts.record(script).answers[question]
+    record = scripts.record(script)
+    answer = record.answers[question]
+    if caution := answer.get("caution"):
+        yield f'<p class="notice">{escape(str(caution))}</p>'
     if asked := answer.get("asked"):
         theirs = rendering.markdown(asked)
         yield f'<details class="notice"><summary>{EARLIER}</summary>{theirs}</details>'
-    shown = list(work(answer["parts"]))
+    shown = list(work(answer["parts"], blank_of(record, question)))
     if scripts.paper[question].model_is_code and scripts.paper[question].written:
         shown.sort(key=lambda piece: not piece.startswith("<img"))  # the figure is the answer
     yield from shown

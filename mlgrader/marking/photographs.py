@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mlgrader.files import write
+from mlgrader.intake.senders import sender_of
 from mlgrader.running.sandbox import Sandbox
-from mlgrader.store.records import Folder
+from mlgrader.store.records import Folder, Record
 from mlgrader.store.uploads import kept_files
 
 FIRST = {
@@ -32,10 +33,16 @@ MAX_SHOWN = 30
 SECONDS = 60
 
 
-def shown_files(folder: Folder, key: str) -> list[Path]:
-    """Those of a student's files that a marker sees. Pictures and PDFs come first."""
-    paths = sorted(kept_files(folder, key), key=lambda path: path.suffix.lower() not in FIRST)
-    return paths[:MAX_SHOWN]
+def shown_files(folder: Folder, record: Record) -> dict[Path, tuple[int, int]]:
+    """The files that a marker sees, with when each came. Pictures and PDFs lead, newest first."""
+    downloads = {name: n for n, names in enumerate(record.enclosures, 1) for name in names}
+    came = {}
+    for path in kept_files(folder, record.key):
+        # An upload's number is the surer guide, since downloads may be graded in any order.
+        upload = sender.upload if (sender := sender_of(path.name)) else 0
+        came[path] = upload, downloads.get(path.name, 0)
+    paths = sorted(came, key=lambda path: (path.suffix.lower() in FIRST, came[path]), reverse=True)
+    return {path: came[path] for path in paths[:MAX_SHOWN]}
 
 
 def smaller_copy(path: Path) -> Path:
@@ -45,8 +52,8 @@ def smaller_copy(path: Path) -> Path:
 
 def unseen_files(folder: Folder) -> Iterator[Path]:
     """The files that may be pictures, and have not been tried."""
-    for home in (folder.path / "files").glob("*/"):
-        for path in shown_files(folder, home.name):
+    for record in folder.records():
+        for path in shown_files(folder, record):
             if path.suffix.lower() not in NO_PICTURES and not smaller_copy(path).exists():
                 yield path
 

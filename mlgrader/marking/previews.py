@@ -8,17 +8,23 @@ from mlgrader.intake.archive import MB
 from mlgrader.intake.notebooks import MAX_TEXT
 from mlgrader.marking.photographs import shown_files, smaller_copy
 from mlgrader.returning import rendering
-from mlgrader.store.records import Folder
+from mlgrader.store.records import Folder, Record
 from mlgrader.store.uploads import kept_files
 
 TEXT = {".txt", ".md", ".tex", ".py", ".r", ".csv", ".html"}
 MAX_ATTACHED = 20 * MB
+EARLIER = '<p class="notice">The files below came at another time, and may have been replaced.</p>'
 
 
-def previews(folder: Folder, key: str) -> list[str]:
-    """A piece of HTML for each of a student's files."""
-    shown = [_preview(path, number) for number, path in enumerate(shown_files(folder, key), 1)]
-    if more := len(kept_files(folder, key)) - len(shown):
+def previews(folder: Folder, record: Record) -> list[str]:
+    """A piece of HTML for each of a student's files, with a line where the earlier ones begin."""
+    files, shown = shown_files(folder, record), []
+    newest = next((download for _, download in files.values()), 0)
+    for number, (path, (_, download)) in enumerate(files.items(), 1):
+        if 0 < download != newest and EARLIER not in shown:
+            shown.append(EARLIER)
+        shown.append(_preview(path, number))
+    if more := len(kept_files(folder, record.key)) - len(files):
         shown.append(f'<p class="aside">{more} more are in the instructor\'s files folder.</p>')
     return shown
 

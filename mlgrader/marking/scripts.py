@@ -1,16 +1,23 @@
 """The class as a marker meets it: scripts with codes for names, and the rules for taking a mark."""
 
-import json
-import secrets
-from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
-from mlgrader.files import write
-from mlgrader.store.marks import Mark, is_graded, read_marks, save_mark, score_of
+from mlgrader.store.marks import (
+    Given,
+    Mark,
+    class_id,
+    is_graded,
+    read_given,
+    read_marks,
+    save_mark,
+    score_of,
+    script_code,
+    standing,
+)
 from mlgrader.store.paper import read_paper
-from mlgrader.store.records import Folder, Record, digest
+from mlgrader.store.records import Folder, Record
 
 MAX_COMMENT = 20_000
 
@@ -67,11 +74,9 @@ class Scripts:
 
     def __init__(self, folder: Folder) -> None:
         self.folder, self.paper = folder, read_paper(folder)
-        if not (stamp := folder.path / "marks" / "class.id").exists():
-            write(stamp, secrets.token_hex(8).encode())
-        self.id = stamp.read_text()
+        self.id = class_id(folder)
         graded = (record.key for record in folder.records() if is_graded(record, folder))
-        self.keys = dict(sorted((digest([self.id, key])[:16], key) for key in graded))
+        self.keys = dict(sorted((script_code(folder, key), key) for key in graded))
 
     def record(self, script: str) -> Record:
         return self.folder.record(self.keys[script])
@@ -80,23 +85,21 @@ class Scripts:
         """A mark for every question, blank if nobody has touched it."""
         return dict.fromkeys(self.paper, Mark()) | read_marks(self.folder, self.keys[script])
 
-    def awaiting(self) -> Iterator[tuple[str, str]]:
-        """The script and question of each written answer that needs a marker."""
+    def awaiting(self) -> dict[tuple[str, str], str]:
+        """The basis of each written answer that needs a marker, by script and question."""
+        found = {}
         for script in self.keys:
             answers, marks = self.record(script).answers, self.marks(script)
             for name, question in self.paper.items():
                 if question.written and score_of(answers[name], marks[name]) is None:
-                    yield script, name
+                    found[script, name] = answers[name]["basis"]
+        return found
 
-    def given(self) -> dict[tuple[str, str], str]:
-        """The assistant to whom each script and question was last sent."""
-        path = self.folder.path / "marks" / "given.list"
-        rows = json.loads(path.read_bytes()) if path.exists() else []
-        return {(script, question): name for script, question, name in rows}
-
-    def save_given(self, given: dict[tuple[str, str], str]) -> None:
-        rows = [(*answer, name) for answer, name in given.items()]
-        write(self.folder.path / "marks" / "given.list", json.dumps(rows).encode())
+    def given(self) -> dict[tuple[str, str], Given]:
+        """The answers that assistants have. One that has changed since is nobody's."""
+        given = read_given(self.folder)
+        awaiting = self.awaiting() if given else {}
+        return {answer: to for answer, to in given.items() if awaiting.get(answer) == to.basis}
 
     def take(self, offer: Offer) -> Receipt:
         """Store a mark, unless that would overwrite one which its marker has not seen."""
@@ -109,11 +112,12 @@ class Scripts:
             return Receipt.KNOWN
         if same_marker and new.at <= old.at:
             return Receipt.KNOWN
-        if offer.seen != self.record(offer.script).answers[offer.question]["basis"]:
+        answer = self.record(offer.script).answers[offer.question]
+        if offer.seen != answer["basis"]:
             return Receipt.CHANGED
         if not (same_score or 0 <= (new.score or 0) <= self.paper[offer.question].points):
             return Receipt.REFUSED
-        is_blank = old.score is None and not old.comment
+        is_blank = standing(answer, old).score is None and not standing(answer, old).comment
         if not (is_blank or same_marker or old.at in offer.replaces):
             return Receipt.CONFLICT
         save_mark(self.folder, self.keys[offer.script], offer.question, new)

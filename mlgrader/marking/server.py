@@ -19,7 +19,8 @@ from mlgrader.marking.page import page, pieces
 from mlgrader.marking.scripts import Offer, Receipt, Scripts
 from mlgrader.marking.summary import summary_page
 from mlgrader.returning.report import Report, write_report
-from mlgrader.store.records import locked, read_folder
+from mlgrader.store.opening import read_folder
+from mlgrader.store.records import locked
 
 
 def mark(out: Path, *, open_browser: bool = True) -> Counter[str]:

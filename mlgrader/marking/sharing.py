@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from mlgrader.errors import ClassroomError
@@ -11,7 +12,7 @@ from mlgrader.files import write
 from mlgrader.intake.archive import MB
 from mlgrader.marking.page import page
 from mlgrader.marking.scripts import Offer, Receipt, Scripts
-from mlgrader.store.marks import Mark
+from mlgrader.store.marks import Given, Mark, read_given, save_given
 from mlgrader.store.records import Folder
 
 
@@ -31,28 +32,35 @@ def share(
     if len({name.casefold() for name in names if re.fullmatch(r"[\w-]{1,50}", name)}) < len(names):
         raise ClassroomError("give each assistant a name of their own, in letters, digits and -.")
 
-    given, waiting = scripts.given(), list(scripts.awaiting())
+    given, waiting = scripts.given(), scripts.awaiting()
     piles = defaultdict(list)
     for script, question in waiting:
         if question in (questions or written) and (afresh or (script, question) not in given):
             given.pop((script, question), None)
             piles[script if by_student else question].append((script, question))
-    loads = Counter(given.get(answer) for answer in waiting)
+    loads = Counter(to.assistant for to in given.values())
     for pile in sorted(piles.values(), key=len, reverse=True):
         name = min(names, key=loads.__getitem__)
-        given |= dict.fromkeys(pile, name)
+        given |= {answer: Given(name, waiting[answer]) for answer in pile}
         loads[name] += len(pile)
 
+    wanted = [answer for answer in waiting if answer[1] in (questions or written)]
+    if not wanted:
+        yield f"Every answer to {', '.join(questions or written)} is marked: nothing is to share."
+        return
     for name in names:
-        if theirs := {answer for answer in waiting if given.get(answer) == name}:
+        if theirs := {answer for answer, to in given.items() if to.assistant == name}:
             path = folder.path / "shares" / f"{folder.assignment}-{name}.html"
             write(path, page(scripts, name, theirs).encode())
             asked = ", ".join(q for q in written if q in {question for _, question in theirs})
             size = path.stat().st_size / MB
             yield f"Send {name} {path} ({size:.1f} MB): {len(theirs)} to mark, in {asked}."
         else:
-            yield f"Nothing is left for {name}. Try --by student, or --afresh to take from others."
-    scripts.save_given(given)
+            options = ["--afresh"] * (not afresh) + ["--by student"] * (not by_student)
+            advice = f" To take some from the others, add {' '.join(options)}." if options else ""
+            yield f"Nothing is left for {name}.{advice}"
+    save_given(folder, given)
+    yield f"When their marks come back, run: mlcourse merge {folder.path} FILE..."
 
 
 def merge(folder: Folder, paths: list[Path]) -> Iterator[str]:
@@ -61,6 +69,7 @@ def merge(folder: Folder, paths: list[Path]) -> Iterator[str]:
     returned = {path: _read(path, scripts) for path in paths}
     for path, offers in returned.items():
         receipts = [(offer, scripts.take(offer)) for offer in offers]
+        _take_back(folder, offers)
         counts = Counter(receipt for _, receipt in receipts)
         taken, known = counts[Receipt.TAKEN], counts[Receipt.KNOWN]
         others = len(offers) - taken - known
@@ -68,6 +77,16 @@ def merge(folder: Folder, paths: list[Path]) -> Iterator[str]:
         for offer, receipt in receipts:
             if receipt not in (Receipt.TAKEN, Receipt.KNOWN):
                 yield _left_out(offer, receipt, scripts)
+
+
+def _take_back(folder: Folder, offers: list[Offer]) -> None:
+    """An answer that an assistant has marked is no longer theirs, even if the mark was left out."""
+    given = read_given(folder)
+    for offer in offers:
+        answer = offer.script, offer.question
+        if offer.mark.score is not None and given.get(answer) == (offer.mark.by, offer.seen):
+            del given[answer]
+    save_given(folder, given)
 
 
 def _read(path: Path, scripts: Scripts) -> list[Offer]:
@@ -83,7 +102,14 @@ def _read(path: Path, scripts: Scripts) -> list[Offer]:
         raise ClassroomError(
             f"{path} holds marks for another folder than {scripts.folder.path}. Nothing was merged."
         )
-    return offers
+    return list(map(_with_basis, offers))
+
+
+def _with_basis(offer: Offer) -> Offer:
+    """A page that an earlier version shared gives no basis for a comment without a score."""
+    if offer.mark.score is None and not offer.mark.basis:
+        return replace(offer, mark=replace(offer.mark, basis=offer.seen))
+    return offer
 
 
 def _left_out(offer: Offer, receipt: Receipt, scripts: Scripts) -> str:

@@ -9,7 +9,7 @@ from statistics import mean, median
 
 from mlgrader.marking.likeness import alike
 from mlgrader.returning import rendering
-from mlgrader.store.marks import Mark, is_graded, read_marks, score_of
+from mlgrader.store.marks import Mark, is_graded, read_marks, score_of, standing
 from mlgrader.store.paper import Question, read_paper
 from mlgrader.store.records import Answer, Folder
 
@@ -37,7 +37,7 @@ class Tally:
             self.waiting += 1
             return
         self.scores.append(score)
-        for mistake in dict.fromkeys(self._mistakes(answer, mark, score)):
+        for mistake in dict.fromkeys(self._mistakes(answer, standing(answer, mark), score)):
             self.mistakes.setdefault(NUMBER.sub("", mistake), []).append(mistake)
 
     def _mistakes(self, answer: Answer, mark: Mark, score: float) -> Iterator[str]:

@@ -1,9 +1,10 @@
 // The marking page: where the marker is, and what each key does.
-import { fullMarks, hasChanged, readScore, renewBank, scoreOf, ticked } from "./marks.js";
-import { withRemarkToggled } from "./marks.js";
+import { enlarge, fill, reclaimKeys } from "./files.js";
+import { fullMarks, hasChanged, isDoubtful, readScore, scoreOf, scored } from "./marks.js";
+import { standingMark, ticked } from "./marks.js";
+import { REMARK_KEYS, renewBank, withRemarkToggled } from "./remarks.js";
 import { BrowserStore, ServerStore } from "./stores.js";
-import { REMARK_KEYS, byId, download, enlarge, fill, labelOf } from "./view.js";
-import { refuse, turnPicture } from "./view.js";
+import { byId, download, labelOf, refuse } from "./view.js";
 import { drawBank, drawMark, drawQuestion, drawQuestionMenu, drawScriptMenu } from "./view.js";
 
 const NOT_LOADED = '<p class="notice">This did not load. Is mlcourse mark still running?</p>';
@@ -20,7 +21,7 @@ const store = new (data.marker ? BrowserStore : ServerStore)(data, (status, alar
   if (byId("alarm-text").textContent !== alarm) byId("alarm-text").textContent = alarm;
 });
 const undoable = [];
-let question, entry, names;
+let question, entry, names, lastKey;
 
 // Moving
 
@@ -85,7 +86,8 @@ function visitQuestion(next) {
 
 function nextToMark() {
   const { entries, written, points } = question;
-  const failed = entries.slice(entries.indexOf(entry) + 1).find(({ auto }) => auto < points);
+  const later = entries.slice(entries.indexOf(entry) + 1);
+  const failed = later.find((one) => one.auto < points || isDoubtful(one));
   const waiting = (!written && failed) || after(entries, entry).find(isMine);
   if (waiting) return visit(question, waiting);
   const finished = question;
@@ -95,8 +97,10 @@ function nextToMark() {
 }
 
 function closingWords() {
-  const out = questions.flatMap(({ entries }) => entries).filter((one) => scoreOf(one) === null);
+  const all = questions.flatMap(({ entries }) => entries);
+  const [out, doubts] = [all.filter((one) => scoreOf(one) === null), all.filter(isDoubtful)];
   if (data.marker) return "All marked. Press “Save marks to send back”, and send that file.";
+  if (doubts.length) return `${doubts.length} left to check, under Tests in the menu of questions.`;
   if (out.length) return `Your share is marked. ${out.length} more are with assistants.`;
   return "Everything is marked. Press Ctrl-C in the terminal.";
 }
@@ -116,12 +120,13 @@ function write(mark) {
   const at = Math.max(Date.now(), entry.mark.at + 1);
   entry.mark = { ...mark, by: data.marker, at };
   store.save(question, entry);
+  byId("news").textContent = "";
   drawMark(question, entry);
 }
 
 function change(fields) {
   undoable.push([question, entry, entry.mark]);
-  write({ ...entry.mark, ...fields, ...("score" in fields && { basis: entry.basis }) });
+  write({ ...standingMark(entry), ...fields });
 }
 
 function undo() {
@@ -132,25 +137,34 @@ function undo() {
 }
 
 function tick(line) {
-  change(ticked(entry.mark, question, line));
+  change(ticked(standingMark(entry), question, line));
+}
+
+/** Give the changed work the old mark, ticks and comment, unless the question is now worth less. */
+function keepMark() {
+  const { score, ticks, comment } = entry.mark;
+  if (!hasChanged(entry)) return;
+  if (score > question.points) refuse(`The question is now out of ${question.points}.`);
+  else change({ score, ticks, comment });
 }
 
 function toggleRemark(remark) {
   if (!remark) return;
-  change({ comment: withRemarkToggled(entry.mark.comment, remark) });
+  change({ comment: withRemarkToggled(standingMark(entry).comment, remark) });
   byId("comment").scrollIntoView({ block: "nearest" });
 }
 
 function drawRemarks() {
-  renewBank(question);
+  renewBank(question, data.class);
   drawBank(question, toggleRemark);
   drawMark(question, entry);
 }
 
 /** Take a typed mark, and tell whether it was one. A blank takes the mark away. */
-function giveScore(text, ticks = entry.mark.ticks) {
+function giveScore(text) {
   try {
-    change(text ? { score: readScore(text, question.points), ticks } : { score: null, ticks: {} });
+    const score = text ? readScore(text, question.points) : null;
+    change(scored(standingMark(entry), question, score));
     return true;
   } catch (error) {
     refuse(error.message);
@@ -164,9 +178,27 @@ function takeTyped() {
   return value === defaultValue || giveScore(value.trim());
 }
 
+/** Open the mark's box with what has been typed so far. */
+function typeOn(text) {
+  byId("score").focus();
+  byId("score").value = text;
+  byId("score").setSelectionRange(text.length, text.length);
+}
+
+/** With no scheme, and 10 marks or more on offer, a digit may be the first of two. */
 function pressDigit(digit) {
-  if (!digit || !question.scheme.length) giveScore(String(digit), {});
-  else if (question.scheme[digit - 1]) tick(question.scheme[digit - 1]);
+  if (digit && question.scheme.length) {
+    if (question.scheme[digit - 1]) tick(question.scheme[digit - 1]);
+  } else if (digit && 10 * digit <= question.points) {
+    typeOn(String(digit));
+  } else {
+    giveScore(String(digit));
+  }
+}
+
+/** A decimal sign shows that the digit before it began a number. */
+function pressPoint() {
+  typeOn(`${/^\d$/.test(lastKey) ? lastKey : ""}.`);
 }
 
 // Keys and buttons
@@ -178,7 +210,9 @@ const ACTIONS = {
   "[": () => stepQuestion(-1),
   "]": () => stepQuestion(1),
   a: () => change(fullMarks(question)),
-  k: () => hasChanged(entry) && giveScore(String(entry.mark.score)),
+  k: keepMark,
+  ".": pressPoint,
+  ",": pressPoint,
   delete: () => giveScore(""),
   backspace: () => giveScore(""),
   m: () => byId("score").focus(),
@@ -203,10 +237,12 @@ document.addEventListener("keydown", (event) => {
   if (!(key in ACTIONS) || (key === "enter" && event.target.matches("button, a, summary"))) return;
   event.preventDefault();
   if (!event.repeat || key.startsWith("arrow")) ACTIONS[key]();
+  lastKey = key;
 });
 
 document.addEventListener("click", (event) => {
   const { target } = event;
+  lastKey = undefined;
   // After a click with the pointer, Enter must move on, and not press the same control again.
   if (event.detail && target.closest("button, summary, a") && !target.closest("dialog")) {
     byId("work").focus({ preventScroll: true });
@@ -229,7 +265,7 @@ scoreBox.onkeydown = (event) => {
 
 const commentBox = byId("comment");
 commentBox.onfocus = () => undoable.push([question, entry, entry.mark]);
-commentBox.oninput = () => write({ ...entry.mark, comment: commentBox.value });
+commentBox.oninput = () => write({ ...standingMark(entry), comment: commentBox.value });
 commentBox.onkeydown = (event) => {
   if (event.isComposing) return;
   if (event.key === "Escape" || (event.key === "Enter" && !event.shiftKey)) {
@@ -249,7 +285,6 @@ byId("names").onclick = async ({ target }) => {
   drawScriptMenu(question, names);
   visit(question, entry);
 };
-byId("turn").onclick = turnPicture;
 byId("send").onclick = byId("rescue").onclick = () => {
   const name = `${data.assignment}-${data.marker || "unsaved"}-marks.json`;
   download(name, { class: data.class, assignment: data.assignment, marks: store.export() });
@@ -268,6 +303,7 @@ byId("load").onchange = async ({ target }) => {
   }
   byId("help").close();
 };
+window.onblur = reclaimKeys;
 window.onbeforeunload = (event) => {
   if (!takeTyped() || store.unsaved.length) event.preventDefault();
 };

@@ -1,13 +1,24 @@
 // What a mark is worth, and how keys change it. An entry is one student's answer to one question.
 
-/** Whether the answer has changed since a person marked it. */
+/** Whether the answer has changed since a person marked it or commented on it. */
 export function hasChanged({ mark, basis }) {
-  return mark.score !== null && mark.basis !== basis;
+  return mark.basis !== basis && (mark.score !== null || mark.comment !== "");
+}
+
+/** The entry's mark, or a blank one if that was given to work that has since changed. */
+export function standingMark({ mark, basis }) {
+  return mark.basis === basis ? mark : { ...mark, score: null, comment: "", ticks: {}, basis };
 }
 
 /** The marks that count, or null if the answer needs a marker. */
 export function scoreOf(entry) {
-  return hasChanged(entry) ? null : (entry.mark.score ?? entry.auto);
+  if (entry.mark.score === null) return entry.auto;
+  return hasChanged(entry) ? null : entry.mark.score;
+}
+
+/** Whether a test's answer uses more than its task allows, and nobody has given it a mark. */
+export function isDoubtful(entry) {
+  return entry.caution && standingMark(entry).score === null;
 }
 
 /** The number that was typed, with a point or a comma. Throws if it is not a mark. */
@@ -26,32 +37,20 @@ export function ticked(mark, question, line) {
     const earned = text !== line.text ? had : had ? had - 1 : points;
     if (earned > 0) ticks[text] = earned;
   }
+  return { ticks, score: worth(ticks, question) };
+}
+
+/** The mark after a score is typed. Ticks that do not add up to it would misexplain it. */
+export function scored(mark, question, score) {
+  return { score, ticks: score === worth(mark.ticks, question) ? mark.ticks : {} };
+}
+
+function worth(ticks, { points }) {
   const sum = Object.values(ticks).reduce((total, earned) => total + earned, 0);
-  return { ticks, score: Math.min(+sum.toFixed(2), question.points) };
+  return Math.min(+sum.toFixed(2), points);
 }
 
 export function fullMarks({ scheme, points }) {
   const ticks = Object.fromEntries(scheme.map((line) => [line.text, line.points]));
   return { ticks, score: points };
-}
-
-/** A comment's paragraphs, each of which can be used again. */
-export function remarksIn(comment) {
-  return comment.split(/\n\s*\n/).map((remark) => remark.trim()).filter(Boolean);
-}
-
-export function withRemarkToggled(comment, remark) {
-  const remarks = remarksIn(comment);
-  const others = remarks.filter((other) => other !== remark);
-  return (others.length < remarks.length ? others : [...others, remark]).join("\n\n");
-}
-
-/** Renew a question's remarks for reuse. Each keeps its place, and so its key, while in use. */
-export function renewBank(question) {
-  const uses = new Map();
-  for (const remark of question.entries.flatMap((entry) => remarksIn(entry.mark.comment))) {
-    uses.set(remark, (uses.get(remark) ?? 0) + 1);
-  }
-  const commonest = [...uses.keys()].sort((a, b) => uses.get(b) - uses.get(a));
-  question.bank = [...new Set([...(question.bank ?? []), ...commonest])].filter((r) => uses.has(r));
 }

@@ -1,5 +1,6 @@
 // Where answers come from and marks go: the instructor's server, or an assistant's own browser.
 // Each store calls report(status, alarm) when its news changes.
+import { standingMark } from "./marks.js";
 
 const RETRY_MS = 2000;
 const PATIENCE_MS = 8000;
@@ -109,13 +110,19 @@ export class BrowserStore {
     return this.data.contents[path].map((place) => this.data.pool[place]).join("");
   }
 
-  /** Take up earlier marks, where they are newer and the answer is still the same. */
+  /**
+   * Take up earlier marks, where they are newer and the answer is still the same. If someone else
+   * has written on it since, the assistant must see that, and mark it again.
+   */
   restore(offers) {
-    for (const { question: name, script, seen, mark } of offers) {
+    for (const { question: name, script, seen, replaces, mark } of offers) {
       const question = this.data.questions.find((other) => other.name === name);
       const entry = question?.entries.find((other) => other.script === script);
-      if (entry?.basis === seen && mark.at > entry.mark.at) {
-        entry.mark = mark;
+      if (entry?.basis !== seen) continue;
+      const { score, comment, by, at } = standingMark(entry);
+      const isBlank = score === null && !comment;
+      if (by === mark.by ? mark.at > at : isBlank || replaces.includes(at)) {
+        entry.mark = mark.score === null ? { ...mark, basis: mark.basis || seen } : mark;
         this.save(question, entry);
       }
     }

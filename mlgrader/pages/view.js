@@ -1,10 +1,10 @@
 // Draw the marking page. Only HTML that Python has rendered is inserted as HTML.
-import { hasChanged, remarksIn, scoreOf } from "./marks.js";
+import { hasChanged, isDoubtful, scoreOf, standingMark } from "./marks.js";
+import { REMARK_KEYS, remarksIn } from "./remarks.js";
 
-export const REMARK_KEYS = "qwertyuiop";
 export const byId = (id) => document.getElementById(id);
 
-function element(tag, properties = {}, ...children) {
+export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
   return made;
@@ -18,8 +18,9 @@ function choice(key, content, note, onchange) {
 }
 
 function stateOf(entry, points) {
+  if (hasChanged(entry) || isDoubtful(entry)) return "changed";
   if (scoreOf(entry) !== null) return scoreOf(entry) < points ? "short" : "marked";
-  return hasChanged(entry) ? "changed" : entry.givenTo ? "given" : "";
+  return entry.givenTo ? "given" : "";
 }
 
 export function labelOf(entry, names) {
@@ -29,7 +30,10 @@ export function labelOf(entry, names) {
 export function drawQuestionMenu(questions) {
   for (const [label, written] of [["Written answers", true], ["Tests", false]]) {
     const chosen = questions.filter((question) => question.written === written);
-    const options = chosen.map(({ title, name }) => new Option(title, name));
+    const options = chosen.map(({ title, name, entries }) => {
+      const doubts = entries.filter(isDoubtful).length;
+      return new Option(doubts ? `${title} (${doubts} to check)` : title, name);
+    });
     if (options.length) byId("questions").append(element("optgroup", { label }, ...options));
   }
 }
@@ -57,14 +61,15 @@ export function drawScriptMenu(question, names) {
 export function drawBank(question, onToggle) {
   const remarks = question.bank.map((remark, place) => {
     const key = REMARK_KEYS[place]?.toUpperCase() ?? "";
-    return choice(key, { textContent: remark }, "", () => onToggle(remark));
+    const row = choice(key, { textContent: remark }, "", () => onToggle(remark));
+    return Object.assign(row, { hidden: !remark });
   });
   byId("bank").replaceChildren(...remarks);
 }
 
 /** Bring all that depends on an entry's mark up to date. */
 export function drawMark(question, entry) {
-  const { mark } = entry;
+  const mark = standingMark(entry);
   byId("score").value = byId("score").defaultValue = mark.score ?? entry.auto ?? "";
   if (byId("comment").value !== mark.comment) byId("comment").value = mark.comment;
   refuse("");
@@ -80,7 +85,7 @@ export function drawMark(question, entry) {
     box.checked = remarks.includes(question.bank[place]);
   });
   byId("changed").hidden = !hasChanged(entry);
-  byId("changed-text").textContent = `This has changed since it was given ${mark.score}.`;
+  byId("changed-text").textContent = changedText(entry.mark);
   byId("standing").textContent = standing(question, entry);
 
   const { entries } = question;
@@ -91,6 +96,11 @@ export function drawMark(question, entry) {
     const current = other === entry ? " current" : "";
     byId("strip").children[place].className = stateOf(other, question.points) + current;
   });
+}
+
+function changedText({ score, comment }) {
+  const given = [score, comment && `“${comment}”`].filter((part) => part || part === 0);
+  return `This answer or its files changed since it was given ${given.join(" and ")}.`;
 }
 
 function standing(question, entry) {
@@ -105,26 +115,6 @@ function standing(question, entry) {
 export function refuse(message) {
   byId("refusal").textContent = message;
   byId("score").setAttribute("aria-invalid", Boolean(message));
-}
-
-/** Insert rendered HTML, and open each PDF in it in the browser's own viewer. */
-export function fill(box, html) {
-  for (const old of box.querySelectorAll("iframe")) URL.revokeObjectURL(old.src);
-  box.innerHTML = html;
-  box.querySelectorAll("a.pdf").forEach(async (link) => {
-    const src = URL.createObjectURL(await (await fetch(link.href)).blob());
-    link.after(element("iframe", { src: `${src}#navpanes=0&view=FitH`, title: link.textContent }));
-  });
-}
-
-export function enlarge(picture) {
-  Object.assign(byId("zoom").querySelector("img"), { src: picture.src }).style.rotate = "0deg";
-  byId("zoom").showModal();
-}
-
-export function turnPicture() {
-  const { style } = byId("zoom").querySelector("img");
-  style.rotate = `${parseInt(style.rotate) + 90}deg`;
 }
 
 export function download(name, value) {

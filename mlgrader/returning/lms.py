@@ -11,7 +11,7 @@ from mlgrader.errors import ClassroomError
 from mlgrader.files import write
 from mlgrader.intake.senders import Sender, is_group_name, named_entries
 from mlgrader.returning.feedback import Section, feedback_notebook, feedback_page, sections
-from mlgrader.returning.sheets import read_sheet
+from mlgrader.returning.sheets import canvas, moodle, read_sheet
 from mlgrader.returning.sheets.matching import is_named, match_rows
 from mlgrader.returning.sheets.table import Row, Sheet, SheetFile, read_number
 from mlgrader.store.marks import is_graded, read_marks
@@ -29,12 +29,22 @@ GROUPS = "Check, the file has another name. If it is a group's, its other member
 REPLACED = "Check, the sheet had another mark"
 TIMED_OUT = "Check, marked with a test that ran out of time"
 DRAFT = "Check, a draft that was never submitted"
-LISTS = (AWAITING, UNGRADED, UNMATCHED, TWICE, EXCUSED, ABSENT, GROUPS, REPLACED, TIMED_OUT, DRAFT)
+ZERO = "Check in Moodle after the upload, since one version of it skips a mark of 0"
+LISTS = (
+    *(AWAITING, UNGRADED, UNMATCHED, TWICE, EXCUSED, ABSENT),
+    *(GROUPS, REPLACED, TIMED_OUT, DRAFT, ZERO),
+)
 NOT_TO_MARK = ("EX", "N/A")
 
 
 def return_marks(
-    folder: Folder, path: Path, column: str | None, *, scheme: bool, scale: bool
+    folder: Folder,
+    path: Path,
+    column: str | None,
+    *,
+    scheme: bool,
+    scale: bool,
+    out_of: float | None,
 ) -> Iterator[str]:
     """Write ``return/grades.csv`` and ``return/feedback.zip``, and list who is not in them."""
     paths = {record.key: record.file for record in folder.records()}
@@ -43,21 +53,18 @@ def return_marks(
     file, points = SheetFile(path), sum(folder.points.values())
     ids = {sender.lms_id for sender in senders.values()}
     sheet = read_sheet(file.table, column, folder.assignment, points, ids)
-    title, most = sheet.header[sheet.column].strip(), sheet.most or points
-    if most != points and not scale:
-        raise ClassroomError(
-            f"{title!r} is out of {most:g} in the sheet, but the marks are out of {points:g}. "
-            "Change its maximum and download the sheet again, or pass --scale."
-        )
+    title = sheet.header[sheet.column].strip()
     if not any(sender.system == sheet.system for sender in senders.values()):
         raise ClassroomError(
             f"the sheet is {sheet.system.title()}'s, but no file in {folder.path} was named by it, "
             "so there are no IDs to match. Grade the zip as it was downloaded."
         )
+    most = _maximum(sheet, points, out_of, scale=scale)
     matches = match_rows(senders, sheet)
     anonymous = {key for key, sender in senders.items() if sender.lms_id.startswith("anon_")}
     claims = Counter(row for rows in matches.values() for row in rows)
-    lists, filled, paper = defaultdict(list), 0, read_paper(folder)
+    lists, paper = defaultdict(list), read_paper(folder)
+    marked: set[Row] = set()
     lists[ABSENT] = [str(row) for row in sheet.rows if not claims[row]]
 
     with zipfile.ZipFile(upload := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
@@ -65,28 +72,55 @@ def return_marks(
             results, rows = [], matches.get(record.key, [])
             if is_graded(record, folder):
                 results = sections(record, read_marks(folder, record.key), paper, scheme=scheme)
+            total = f"{round(sum(r.score or 0 for r in results) * most / points, 2):g}"
             if reason := _why_left_out(results, rows, claims, sheet):
                 members = f": {', '.join(map(str, rows))}" if rows[1:] else ""
                 lists[reason].append(record.student + members)
             else:
-                score = file.write_number(sum(r.score or 0 for r in results) * most / points)
+                score = total.replace(".", file.point) if sheet.system == "canvas" else total
                 for heading, line in _fill(rows, score, record, senders[record.key], sheet):
                     lists[heading].append(line)
-                filled += sum(not _is_excused(row, sheet) for row in rows)
+                marked |= {row for row in rows if not _is_excused(row, sheet)}
             # An anonymous upload matches no row, but Canvas knows whose its feedback is.
             is_anonymous = reason == UNMATCHED and record.key in anonymous
             if not reason or is_anonymous:
-                for name, content in _feedback(folder, results, *entries[record.file], rows):
+                scaled = f"{total} out of {most:g}" if most != points else ""
+                for name, content in _feedback(
+                    folder, results, scaled, *entries[record.file], rows
+                ):
                     archive.writestr(name, content)
         files = len(archive.namelist())
 
     out = folder.path / "return"
-    write(out / "grades.csv", file.to_bytes())
+    table = canvas.upload(sheet, marked) if sheet.system == "canvas" else moodle.upload(sheet)
+    write(out / "grades.csv", file.to_bytes(table))
     write(out / "feedback.zip", upload.getvalue())
-    yield f"Wrote {out / 'grades.csv'}: marks in {title!r} for {filled} of {len(sheet.rows)} rows."
+    filled = f"{len(marked)} of {len(sheet.rows)} rows"
+    yield f"Wrote {out / 'grades.csv'}: marks out of {most:g} in {title!r} for {filled}."
     yield f"Wrote {out / 'feedback.zip'}, with {files} to upload."
+    if sheet.system == "moodle":
+        yield "Upload the sheet before the zip. The other way round, Moodle skips these marks."
     for heading in filter(lists.get, LISTS):
         yield "\n  ".join([f"\n{heading} ({len(lists[heading])}):", *lists[heading]])
+
+
+def _maximum(sheet: Sheet, points: float, out_of: float | None, *, scale: bool) -> float:
+    """What the column is out of, by the sheet or by the instructor's word. It is never assumed."""
+    title, most = sheet.header[sheet.column].strip(), sheet.most or out_of
+    if most is None:
+        source = "'Points Possible' row" if sheet.system == "canvas" else "'Maximum grade' column"
+        raise ClassroomError(
+            f"the sheet does not show what {title!r} is out of: its {source} is missing or "
+            "unclear. Download it again, or give the maximum in the LMS as --out-of N."
+        )
+    if out_of not in (None, most):
+        raise ClassroomError(f"{title!r} is out of {most:g} in the sheet, and not {out_of:g}.")
+    if most != points and not scale:
+        raise ClassroomError(
+            f"{title!r} is out of {most:g} in the sheet, but the marks are out of {points:g}. "
+            "Change its maximum and download the sheet again, or pass --scale."
+        )
+    return most
 
 
 def _why_left_out(
@@ -121,6 +155,8 @@ def _fill(
             yield REPLACED, f"{row}: {old} is now {new}"
         if is_by_id_alone and (is_group_name(sender.name) or not is_named(sender, row)):
             yield GROUPS, f"{record.student}: {new} went to {row}"
+        if sheet.system == "moodle" and not read_number(new):
+            yield ZERO, str(row)
         if record.timed_out:
             yield TIMED_OUT, f"{row}: {new}"
         if any(cell.startswith("Draft (not submitted)") for cell in row.cells):
@@ -128,19 +164,19 @@ def _fill(
 
 
 def _feedback(
-    folder: Folder, results: list[Section], entry: str, sender: Sender, rows: list[Row]
+    folder: Folder, results: list[Section], scaled: str, entry: str, sender: Sender, rows: list[Row]
 ) -> Iterator[tuple[str, bytes]]:
     """The files of the upload for one submission, under the names that the LMS looks for."""
     title = f"Feedback on {folder.assignment}"
     if sender.system == "moodle":
-        page = feedback_page(title, results).encode()
+        page = feedback_page(title, results, scaled).encode()
         for row in rows:
             name = re.sub(r"[\W_]+", " ", row.name).strip() or "Participant"
             home = f"{name}_{row.lms_id}_assignsubmission_file"
             yield f"{home}/{folder.assignment}-feedback.html", page
         return
     # Canvas gives the file the name of the student's own, so it must be of the same kind.
-    content = feedback_notebook(title, results).encode()
+    content = feedback_notebook(title, results, scaled).encode()
     if entry.lower().endswith(".zip"):
         with zipfile.ZipFile(inner := io.BytesIO(), "w") as archive:
             archive.writestr(f"{folder.assignment}-feedback.ipynb", content)

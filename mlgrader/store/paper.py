@@ -9,8 +9,7 @@ from textwrap import dedent
 from nbformat import NotebookNode
 
 from mlgrader.files import write
-from mlgrader.publishing.assignment import Assignment, grade_id, is_test, is_written
-from mlgrader.store import format1
+from mlgrader.publishing.assignment import grade_id, is_test, is_written
 from mlgrader.store.records import Folder
 
 HEADING = re.compile(r"^##+ (.+?)(?: \([\d +.]+ \w+\))?$", re.MULTILINE)  # less "(4 + 2 marks)"
@@ -38,18 +37,17 @@ class Question:
     advice: str = ""  # the rest of the mark scheme
 
 
-def save_paper(folder: Folder, assignment: Assignment) -> None:
-    questions = _questions(assignment.source.cells)
+def save_paper(folder: Folder, cells: list[NotebookNode]) -> None:
+    """Store the questions in an assignment's source."""
+    questions = _questions(cells)
     write(folder.path / "paper.json", json.dumps(list(map(asdict, questions))).encode())
 
 
 def read_paper(folder: Folder) -> dict[str, Question]:
     """The folder's questions by name, in order."""
-    if (stored := folder.path / "paper.json").exists():
-        questions = [Question(**fields) for fields in json.loads(stored.read_bytes())]
-    else:
-        questions = _questions(format1.source_cells(folder.path))
-    known = {question.name: question for question in questions}
+    path = folder.path / "paper.json"
+    stored = json.loads(path.read_bytes()) if path.exists() else []
+    known = {fields["name"]: Question(**fields) for fields in stored}
     return {
         name: known.get(name) or Question(name, name, points, written=True)
         for name, points in folder.points.items()

@@ -13,7 +13,7 @@ from mlgrader.intake.owners import Submission
 from mlgrader.intake.senders import Sender, own_name, sender_of
 from mlgrader.publishing.assignment import Assignment
 from mlgrader.store.records import Folder, Record, digest
-from mlgrader.store.uploads import keep_files, kept_files
+from mlgrader.store.uploads import keep_files, possible_answers
 
 MAX_MODULES = 20
 
@@ -48,12 +48,27 @@ def _signs(record: Record, sender: Sender | None = None) -> list[tuple[str, str]
 
 
 def await_other_files(record: Record, folder: Folder, assignment: Assignment) -> None:
-    """A blank written answer goes to the marker after all, if it may be in a photograph."""
+    """Count the student's other files as part of each written answer, which any of them may hold.
+
+    So a blank answer goes to the marker after all, and a new file sends a marked one back.
+    """
     data = {file.name for file in assignment.files}
-    names = {own_name(path.name) for path in kept_files(folder, record.key)} - data
-    if any(not re.search(r"\.ipynb|\.py$", name.lower()) for name in names):
-        for answer in record.answers.values():
-            answer["auto"] = answer["auto"] if answer["outcome"] else None
+    paths = possible_answers(folder, record.key)
+    files = {path.name: path for path in paths if own_name(path.name) not in data}
+    if new := sorted(set(files).difference(*record.enclosures)):
+        # Canvas renames a file with each upload, even if it is the same as the last.
+        latest = [
+            files[name] for names in record.enclosures[-1:] for name in names if name in files
+        ]
+        same = {digest(path.read_bytes()) for path in latest}
+        if record.answers and any(digest(files[name].read_bytes()) not in same for name in new):
+            record.reopenings += 1
+        record.enclosures.append(new)
+    for answer in record.answers.values():
+        if files and not answer["outcome"]:
+            answer["auto"] = None
+        if record.reopenings and not answer["outcome"]:
+            answer["basis"] = f"{answer['basis'].partition('+')[0]}+{record.reopenings}"
 
 
 def _supersedes(
@@ -89,7 +104,7 @@ def _adopt(
             notes = [_set_aside(old, record.file, record, folder)]
         write(path, new.content)
         record.content, record.order = digest(new.content), order
-    if order[:1] > record.order[:1] or not record.order[1:]:  # format 1 kept no dates
+    if order[:1] > record.order[:1] or not any(record.order[1:]):  # no date was known
         record.order = order
     record.lms_id, record.late, record.file = new.sender.lms_id, new.sender.late, new.file
     record.notes = list(dict.fromkeys(notes + new.notes))

@@ -14,15 +14,9 @@ from filelock import FileLock, Timeout
 from mlgrader.errors import ClassroomError
 from mlgrader.files import write
 from mlgrader.intake.notebooks import Output
-from mlgrader.intake.senders import sender_of
-from mlgrader.publishing.assignment import Assignment
-from mlgrader.runner.protocol import CRASHED, PASSED
+from mlgrader.runner.protocol import CRASHED
 
-FORMAT = 2
-OURS = (
-    *("grades.csv", "feedback", "records", "submitted", "earlier", "files"),
-    *("marks", "paper.json", "return", "shares", "class.html", "gradebook.db"),
-)
+FORMAT = 3
 
 
 class Part(TypedDict):
@@ -47,7 +41,10 @@ class Answer(TypedDict):
 
 @dataclass
 class Record:
-    """A student's file, and what came of it when it was last graded."""
+    """A student's file, and what came of it when it was last graded.
+
+    `enclosures` has one list of names for each download that brought any, the latest last.
+    """
 
     student: str
     lms_id: str = ""
@@ -57,6 +54,8 @@ class Record:
     notes: list[str] = field(default_factory=list)
     order: list[float] = field(default_factory=list)  # the greater, the later it was sent
     modules: dict[str, str] = field(default_factory=dict)  # their own .py files, by name
+    enclosures: list[list[str]] = field(default_factory=list)  # files that may hold answers
+    reopenings: int = 0  # how often new enclosures have come since the student was first graded
 
     graded_content: str = ""
     graded_source: str = ""
@@ -90,8 +89,7 @@ class Folder:
         return map(self.record, sorted(keys, key=str.casefold))
 
     def record(self, key: str) -> Record:
-        stored = json.loads((self.path / "records" / f"{key}.json").read_bytes())
-        return Record(**(_from_format_1(stored) if "shown" in stored else stored))
+        return Record(**json.loads((self.path / "records" / f"{key}.json").read_bytes()))
 
     def save(self, record: Record) -> None:
         write(self.path / "records" / f"{record.key}.json", json.dumps(asdict(record)).encode())
@@ -110,59 +108,6 @@ class Folder:
         header = {"assignment": self.assignment, "source": self.source, "points": self.points}
         stored = {"format": FORMAT, **header, "wordings": self.wordings}
         write(self.path / "grading.json", json.dumps(stored).encode())
-
-
-def read_folder(path: Path) -> Folder:
-    """A folder that ``mlcourse grade`` has written."""
-    if not (path / "grading.json").is_file():
-        raise ClassroomError(f"{path} holds no grades. Give the --out folder of `mlcourse grade`.")
-    header = json.loads((path / "grading.json").read_bytes())
-    if (found := header.pop("format", None)) not in (1, FORMAT):
-        raise ClassroomError(
-            f"{path} is in format {found}, and this mlcourse reads up to format {FORMAT}. "
-            "Use the version that wrote it, or another --out."
-        )
-    return Folder(path, **header)
-
-
-def folder_for(path: Path, assignment: Assignment) -> Folder:
-    """The folder to grade into, unless that would overwrite something else."""
-    wordings = assignment.wordings
-    if (path / "grading.json").exists():
-        old = read_folder(path)
-        if (other := old.assignment) != assignment.name:
-            raise ClassroomError(f"{path} holds the grades of {other!r}. Choose another --out.")
-        wordings |= set(old.wordings)
-    elif taken := [name for name in OURS if (path / name).exists()]:
-        raise ClassroomError(f"{path / taken[0]} would be overwritten. Choose another --out.")
-    cells = [(cell.source, cell.metadata.get("nbgrader")) for cell in assignment.source.cells]
-    data = [(str(f), digest((assignment.folder / f).read_bytes())) for f in assignment.files]
-    source = digest([FORMAT, cells, data])
-    return Folder(path, assignment.name, source, assignment.points, sorted(wordings))
-
-
-def _from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
-    """It kept the tests' outcomes, and the cells of the feedback page, in the notebook's order."""
-    outcomes, answers, parts = stored.pop("outcomes"), {}, []
-    for cell in stored.pop("shown"):
-        source = "" if cell["answer"] == "(no answer)" else cell["answer"]
-        if source or any(cell["output"].values()):
-            parts.append(Part(is_code=cell["kind"] == "code", source=source, output=cell["output"]))
-        if judged := stored["judged"].get(cell["name"]):
-            points, outcome = judged["worth"]
-            auto = points if outcome == PASSED else 0
-            waits = outcome is None and judged["answer"] != digest([])
-            answers[cell["name"]] = Answer(
-                auto=None if waits else auto,
-                outcome=outcome or "",
-                parts=parts,
-                detail="",
-                basis="",
-            )
-            parts = []
-    sender = sender_of(stored["file"])
-    order = [sender.upload if sender else 0]
-    return stored | {"answers": answers, "remarks": crash_remarks(outcomes), "order": order}
 
 
 def crash_remarks(outcomes: dict[str, str]) -> list[str]:

@@ -30,5 +30,11 @@ def kept_files(folder: Folder, key: str) -> list[Path]:
     return sorted((folder.path / "files" / key).glob("[!.]*"))
 
 
+def possible_answers(folder: Folder, key: str) -> list[Path]:
+    """The kept files that may hold a written answer, as a photograph does: all but code."""
+    paths = kept_files(folder, key)
+    return [path for path in paths if not re.search(r"\.ipynb|\.py$", path.name.lower())]
+
+
 def _clip(text: str, size: int) -> str:
     return text.encode()[:size].decode(errors="ignore")

@@ -13,7 +13,8 @@ from nbformat.v4 import new_markdown_cell
 from mlgrader.cli import main
 from mlgrader.publishing.assignment import load_assignment
 from mlgrader.store.marks import Mark, save_mark
-from mlgrader.store.records import Record, read_folder
+from mlgrader.store.opening import read_folder
+from mlgrader.store.records import Record
 from tests.grader.mock_class import attempt, cell, run_grade, source_notebook, write_course
 
 WORKING = r"""=== BEGIN SOLUTION ===

@@ -72,6 +72,8 @@ def test_a_class_goes_round_the_loop(tmp_path, browser, files, sheet, column):
     assert "2 of 3 rows" in printed and "(103)" in printed
     expected = read_csv(tmp_path / "sheet.csv")
     expected[-3][column], expected[-2][column] = "10.5", "13.5"
+    if files is CANVAS_FILES:
+        expected = [[*row[:4], row[column]] for row in expected[:-1]]
     assert read_csv(out / "return/grades.csv") == expected
 
     with zipfile.ZipFile(out / "return/feedback.zip") as upload:

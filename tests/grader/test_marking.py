@@ -14,7 +14,7 @@ from pillow_heif import register_heif_opener
 from playwright.sync_api import expect
 
 from mlgrader.marking.previews import previews
-from mlgrader.store.records import read_folder
+from mlgrader.store.opening import read_folder
 from tests.browser import visit
 from tests.grader.mock_class import needs_sandbox, read_grades
 from tests.grader.mock_marking import give, graded_class, marking, press, run
@@ -127,7 +127,7 @@ def test_a_changed_answer_waits_until_its_mark_is_kept(out, browser):
     graded_class(out.parent, {"Bo Wu_8_assignsubmission_file/hw1.ipynb": {"why": "Better."}})
     with marking(out) as url, visit(browser, url) as (page, _):
         go_to(page, "why", "Bo Wu_8")
-        press(page, "c", "x", "Enter")
+        press(page, "c", "x", "Enter", "z")
         expect(page.locator("#changed")).to_contain_text("changed since it was given 1.5")
         press(page, "k")
         expect(page.locator("#changed")).to_be_hidden()
@@ -185,7 +185,7 @@ def test_photographs_are_shown_whatever_they_are_called_and_decoded_only_in_the_
         out = graded_class(
             tmp_path, {"ann/hw1.ipynb": {}}, files | {"ann/a.jpg": photo("JPEG")[:60]}
         )
-        cut, *whole = previews(read_folder(out), "ann")
+        cut, *whole = previews(folder := read_folder(out), folder.record("ann"))
     assert 'download="file-1.jpg"' in cut and len(whole) == 4
     for html in whole:
         with Image.open(io.BytesIO(b64decode(html.split("base64,")[1].rstrip('">')))) as shown:

@@ -8,8 +8,8 @@ import pytest
 
 from mlgrader.intake.archive import list_files
 from mlgrader.intake.owners import collect
+from mlgrader.store.opening import folder_for
 from mlgrader.store.receiving import receive
-from mlgrader.store.records import folder_for
 from mlgrader.store.uploads import kept_files
 from tests.grader.mock_class import attempt, small_assignment
 

@@ -10,7 +10,8 @@ from mlgrader.marking.page import pieces
 from mlgrader.marking.scripts import Scripts
 from mlgrader.publishing.assignment import load_assignment
 from mlgrader.store.marks import Mark, read_marks, save_mark
-from mlgrader.store.records import locked, read_folder
+from mlgrader.store.opening import read_folder
+from mlgrader.store.records import locked
 from tests.grader.mock_class import (
     attempt,
     cell,
@@ -153,12 +154,13 @@ def test_two_commands_cannot_share_a_folder(tmp_path, blank, runs):
         run_grade(tmp_path, {"ann.ipynb": blank})
 
 
-def test_a_photograph_that_comes_later_costs_no_marks_and_reaches_the_marker(tmp_path, blank, runs):
+def test_a_photograph_that_comes_later_reaches_the_marker(tmp_path, blank, runs):
     files = {"ann/hw1.ipynb": attempt(blank, why="Bias."), "bo/hw1.ipynb": attempt(blank)}
     run_grade(tmp_path, files)
     give_mark(tmp_path, "ann", 2)
     rows = run_grade(tmp_path, {"ann/working.jpg": "picture", "bo/working.pdf": "pages"})
-    assert summary(rows) == {"ann": ("graded", "10"), "bo": ("awaiting written marks", "8")}
+    assert summary(rows) == dict.fromkeys(["ann", "bo"], ("awaiting written marks", "8"))
+    assert read_marks(read_folder(tmp_path / "grades"), "ann")["why"].score == 2
     assert ("working.jpg" in rows["ann"]["notes"], len(runs)) == (True, 2)
 
 

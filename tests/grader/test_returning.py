@@ -11,7 +11,7 @@ from dataclasses import replace
 
 import pytest
 
-from mlgrader.store.records import read_folder
+from mlgrader.store.opening import read_folder
 from tests.grader.mock_class import needs_sandbox
 from tests.grader.mock_marking import give, graded_class, read_csv, run
 
@@ -73,30 +73,74 @@ def listed(printed, heading):
         lambda text: text.encode("cp1252"),
         lambda text: text.replace(",", ";").replace(".", ",").encode(),
         lambda text: text.replace(",", "\t").encode(),
-        lambda text: f"{text},,,,,,,\n\n".encode(),
     ],
 )
-def test_only_the_mark_changes_in_a_sheet_however_it_was_saved(hand_back, saved):
+def test_canvas_gets_only_the_new_marks_in_the_form_that_the_sheet_had(hand_back, saved):
     sheet, _, _ = hand_back({"léeann_101_9001_hw1.ipynb": 1.5}, saved(CANVAS))
-    assert sheet == saved(CANVAS.replace("1.00,,5.00", "1.00,10.5,5.00"))
+    assert sheet == saved(
+        "Student,ID,SIS User ID,SIS Login ID,Section,Week 2: HW1 (8)\n"
+        "    Points Possible,,,,,14.00\n"
+        '"Lée, Ann",101,007,=al,"A, B",10.5\n'
+    )
 
 
 @pytest.mark.parametrize(
-    ("file", "sheet", "mark"),
+    ("file", "sheet", "line"),
     [
-        ("a_11_91_a.ipynb", "Student;ID;Section;hw1\nAnn;11;A;{}\nBo;;A;\n", "10,5"),
-        ("a_11_91_a.ipynb", "LastName,FirstName,id,Section,A (1)\nA,A,11,A,{}\nB,B,,A,\n", "10.5"),
+        ("a_11_91_a.ipynb", "Student;ID;Section;hw1\nAnn;11;A;\nBo;;A;\n;;;\n", "Ann;11;A;10,5"),
+        (
+            "a_11_91_a.ipynb",
+            "LastName,FirstName,id,Section,hw1 (1)\nB,B,,A,14\nA,A,11,A,\n,,,,\n",
+            "A,A,11,A,10.5",
+        ),
         (
             "A_11_assignsubmission_file/a.ipynb",
-            "Identifier,Name,Grade\nParticipant 11,A,{}\nParticipant 12,B,\nTotal,,\n",
-            "10.5",
+            "Identifier,Name,Grade\nParticipant 11,A,\nParticipant 12,B,\nTotal,,\n",
+            "Participant 11,A,10.5",
         ),
     ],
 )
-def test_a_sheet_that_was_cut_down_or_added_to_is_filled(hand_back, file, sheet, mark):
-    filled, _, printed = hand_back({file: 1.5}, sheet.format(""))
-    assert filled.decode() == sheet.format(mark)
+def test_a_sheet_that_was_cut_down_is_filled_once_its_maximum_is_given(
+    hand_back, file, sheet, line
+):
+    for options in ([], ["--scale"]):
+        with pytest.raises(SystemExit, match=r"does not show what .* is out of.*--out-of N"):
+            hand_back({file: 1.5}, sheet, *options)
+    filled, _, printed = hand_back({file: 1.5}, sheet, "--out-of=14")
+    assert filled.decode().splitlines()[1] == line
     assert "(no ID)" in listed(printed, "no submission")
+    assert b"75" in hand_back({file: 1.5}, sheet, "--out-of=100", "--scale")[0]
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2, 3, 4), (0, 3, 4, 1, 2), (0, 3, 2, 4), (0, 2, 1, 4, 3)])
+def test_the_maximum_is_found_wherever_its_row_was_sorted_to(hand_back, order):
+    lines = CANVAS.replace("14.00", "100.00").splitlines()
+    files, sheet = {"léeann_101_9001_hw1.ipynb": 1.5}, "\n".join(lines[n] for n in order)
+    with pytest.raises(SystemExit, match="out of 100 in the sheet, but the marks are out of 14"):
+        hand_back(files, sheet, "--column", "Week 2: HW1")
+    with pytest.raises(SystemExit, match="out of 100 in the sheet, and not 14"):
+        hand_back(files, sheet, "--column", "Week 2: HW1", "--out-of=14")
+    filled, feedback, printed = hand_back(files, sheet, "--column", "Week 2: HW1", "--scale")
+    assert [row.rsplit(",", 1)[1] for row in filled.decode().splitlines()[1:]] == ["100.00", "75"]
+    assert b"10.5 out of 14, which is recorded as 75 out of 100" in feedback[next(iter(files))]
+    assert "1 of 2 rows" in printed
+
+
+@pytest.mark.parametrize("title", ["Maximum grade", "Bestwertung"])
+@pytest.mark.parametrize(
+    ("maxima", "is_clear"),
+    [(["28.00", "", "28"], True), (["", "", "28"], True), (["28", "14", "28"], False)]
+    + [([unclear] * 3, False) for unclear in ("", "0.00", '"1,000"')],
+)
+def test_moodles_maximum_is_read_past_blanks_or_asked_for(hand_back, title, maxima, is_clear):
+    rows = [f"Participant {n},A,7,,{most},-" for n, most in enumerate(maxima, start=11)]
+    sheet = "\n".join([f"Identifier,Name,Year,Grade,{title},Modified", *rows])
+    files = {"A_11_assignsubmission_file/hw1.ipynb": 1.5}
+    if is_clear:
+        assert b"Participant 11,A,7,21," in hand_back(files, sheet, "--scale")[0]
+    else:
+        with pytest.raises(SystemExit, match="--out-of N"):
+            hand_back(files, sheet, "--scale")
 
 
 def reordered(sheet, order):
@@ -148,8 +192,7 @@ def test_everyone_without_a_mark_is_listed(hand_back, tmp_path):
     files |= {"di_104_1004_a.ipynb": 1, "flo_106_1006_a.ipynb": 1, "cy.ipynb": 1}
     files |= {"gus_107_1007_a.ipynb": 1, "gustav_107_1008_a.ipynb": 2}
     _, feedback, printed = hand_back(files, CANVAS + "\n".join(rows))
-    marks = [row[6] for row in read_csv(tmp_path / "return/grades.csv")[3:]]
-    assert marks == ["", "", "", "EX", "2", "10", ""]
+    assert read_csv(tmp_path / "return/grades.csv")[2:] == [["Flo", "106", "", "", "A", "10"]]
     assert list(feedback) == ["flo_106_1006_a.ipynb"]
     for heading, names in {
         "awaiting": ["lee_101"],
@@ -169,12 +212,28 @@ def test_the_column_is_never_guessed(hand_back):
         with pytest.raises(SystemExit, match=r"one of: 'hw10 \(7\)', 'Week 2: Spread \(8\)'"):
             hand_back(files, sheet, *options)
     for title in ("week 2: spread", "Week 2: Spread (8)"):
-        assert b"EX,11," in hand_back(files, sheet, "--column", title)[0]
+        assert hand_back(files, sheet, "--column", title)[0].endswith(b"bw,A,11\n")
 
 
-def test_a_moodle_sheet_is_filled_in_its_own_language(hand_back, tmp_path):
-    _, feedback, _ = hand_back({"Ann Lee_11_assignsubmission_file/hw1.ipynb": 1.5}, GERMAN)
-    assert [row[4] for row in read_csv(tmp_path / "return/grades.csv")[1:]] == ["10,5", "3,00"]
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"Essay (7)": 14},
+        {"hw1 quiz (7)": 14, "hw1 code (8)": 100},
+        {"hw1 quiz (7)": 5, "A (8)": 14},
+    ],
+)
+def test_a_column_that_may_be_another_assignments_is_not_filled(hand_back, columns):
+    sheet = f"Student,ID,Section,{','.join(columns)}\nWu,102,A\n"
+    sheet += f"Points Possible,,,{','.join(map(str, columns.values()))}"
+    with pytest.raises(SystemExit, match="Give --column one of"):
+        hand_back({"wu_102_9002_hw1.ipynb": 2}, sheet, "--scale")
+
+
+def test_a_moodle_sheet_keeps_its_language_but_gets_decimal_points(hand_back, tmp_path):
+    _, feedback, printed = hand_back({"Ann Lee_11_assignsubmission_file/hw1.ipynb": 1.5}, GERMAN)
+    assert [row[4] for row in read_csv(tmp_path / "return/grades.csv")[1:]] == ["10.5", "3.00"]
+    assert "Upload the sheet before the zip" in printed and "mark of 0" not in printed
     assert list(feedback) == ["Ann Neu_11_assignsubmission_file/hw1-feedback.html"]
 
 
@@ -231,9 +290,10 @@ def test_a_canvas_group_reaches_the_members_that_the_sheet_shows(hand_back, tmp_
     members += [("", ""), ("", "")]
     rows = [f"S{n},{n},A,{group},{old}" for n, (group, old) in enumerate(members, start=101)]
     files = {"team4_102_9001_a.ipynb": 2, "s104_104_9002_a.ipynb": 1, "team5_106_9003_a.ipynb": 1}
-    _, feedback, printed = hand_back(files, "\n".join([f"Student,ID,{titles},hw1 (8)", *rows]))
-    marks = [row[4] for row in read_csv(tmp_path / "return/grades.csv")[1:]]
-    assert marks == ["11", "11", "EX", "10", "", "10", ""]
+    sheet = "\n".join([f"Student,ID,{titles},hw1 (8)", *rows])
+    _, feedback, printed = hand_back(files, sheet, "--out-of=14")
+    marks = {row[1]: row[3] for row in read_csv(tmp_path / "return/grades.csv")[1:]}
+    assert marks == {"101": "11", "102": "11", "104": "10", "106": "10"}
     assert set(feedback) == set(files) and "for 4 of 7 rows" in printed
     assert "(103)" in listed(printed, "excused") and "(105)" in listed(printed, "no submission")
     assert "team5" in listed(printed, "group's") and "team4" not in listed(printed, "group's")
@@ -241,8 +301,24 @@ def test_a_canvas_group_reaches_the_members_that_the_sheet_shows(hand_back, tmp_
 
 def test_a_moodle_draft_is_pointed_out(hand_back):
     sheet = "Identifier,Name,Status,Grade\nParticipant 11,A,Draft (not submitted),\n"
-    printed = hand_back({"A_11_assignsubmission_file/hw1.ipynb": 1}, sheet)[2]
+    printed = hand_back({"A_11_assignsubmission_file/hw1.ipynb": 1}, sheet, "--out-of=14")[2]
     assert "A (11): 10" in listed(printed, "draft")
+
+
+def test_moodles_zeros_are_listed(hand_back, tmp_path):
+    hand_back({(file := "Ann Lee_11_assignsubmission_file/hw1.ipynb"): 1}, GROUPS, "--scale")
+    give(tmp_path, file, test_centre=0, test_spread=0, test_total=0, why=0, working=0)
+    printed = run("return", tmp_path, "--sheet", tmp_path / "sheet.csv", "--scale")
+    assert "Ann Lee (11)" in listed(printed, "mark of 0")
+
+
+def test_groups_with_alike_names_are_kept_apart(hand_back, tmp_path):
+    sheet = GROUPS.replace("Owls", "Group 1.1").replace("Larks", "Group 11")
+    hand_back({"Group 1.1_3_assignsubmission_file/hw1.ipynb": 2}, sheet, "--scale")
+    assert [row[4] for row in read_csv(tmp_path / "return/grades.csv")[1:]] == ["22", ""]
+    files = {"Group 11_4_assignsubmission_file/hw1.ipynb": 2}
+    with pytest.raises(SystemExit, match="could be from 'Group 1/1' or 'Group 11'"):
+        hand_back(files, sheet.replace("1.1", "1/1"), "--scale")
 
 
 def test_another_maximum_is_refused_unless_the_marks_are_scaled(hand_back):

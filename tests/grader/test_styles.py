@@ -14,7 +14,7 @@ from portable.places import Places
 
 from mlgrader.cli import main
 from mlgrader.publishing.assignment import is_written, load_assignment
-from mlgrader.store.records import read_folder
+from mlgrader.store.opening import read_folder
 from tests.grader.mock_class import needs_sandbox, position, read_grades, write_zip
 
 pytestmark = needs_sandbox

@@ -1,4 +1,4 @@
-"""The grade sheets of Canvas and Moodle: find the IDs and the marks, and change nothing else."""
+"""The grade sheets of Canvas and Moodle: find the IDs and the marks, and write what goes back."""
 
 from collections.abc import Collection
 
@@ -22,6 +22,6 @@ def read_sheet(
             )
         row += [""] * (len(header) - len(row))
     sheet = canvas.read(header, body, title, assignment, points)
-    if sheet := sheet or moodle.read(header, body, title, senders):
+    if sheet := sheet or moodle.read(header, body, title, points, senders):
         return sheet
     raise ClassroomError(f"that is not a sheet of students from Canvas or Moodle. {WHICH_SHEET}")

@@ -1,13 +1,13 @@
 """Canvas's gradebook. Its header is in English in every language."""
 
 import re
-from itertools import takewhile
+from collections.abc import Collection
 
 from mlgrader.returning.sheets.table import (
     Row,
     Sheet,
     Table,
-    read_number,
+    read_maximum,
     titled,
     titles_of,
     which_column,
@@ -23,31 +23,53 @@ FIRST = (
 def read(
     header: list[str], body: Table, title: str | None, name: str, points: float
 ) -> Sheet | None:
-    """The sheet, if it is Canvas's. Its first rows are about the columns."""
+    """The sheet, if it is Canvas's."""
     _restore_order(header, body)
     titles = titles_of(header)
     if not (titled("ID", titles_of(header[1:3])) and titled("Section", titles)):
         return None
     ids, section = titled("ID", titles)[0], titled("Section", titles)[0]
-    about = list(takewhile(lambda row: not row[ids].strip(), body))
-    possible = about[-1] if about else [""] * len(header)
+    # A spreadsheet may have sorted the row of maxima to any place, or filtered it away.
+    labelled = (row for row in body if titled("Points Possible", titles_of(row[: section + 1])))
+    possible = next(labelled, None)
     rows = [
         Row(row[ids].strip().removesuffix(".0") or "no ID", ", ".join(row[:ids]), row)
-        for row in body[len(about) :]
+        for row in body
+        if row is not possible and any(map(str.strip, row[: section + 1]))
     ]
     titles = {place: text for place, text in titles.items() if place > section}
     found = {place: ASSIGNMENT.fullmatch(text) for place, text in titles.items()}
     assignments = {place: match[1] for place, match in found.items() if match}
-    named = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE)
-    if title is not None:
+    maxima = {place: read_maximum(possible[place]) if possible else None for place in titles}
+    if title is None:
+        chosen = _named(name, assignments or titles, maxima, points)
+    else:
         chosen = titled(title, titles) or titled(title, assignments)
-    elif len(chosen := list(assignments)) != 1:
-        chosen = [place for place, text in (assignments or titles).items() if named.search(text)]
-        chosen = [place for place in chosen if read_number(possible[place]) in (points, None)]
     if len(chosen) != 1:
         raise which_column(title, [titles[place] for place in assignments or titles])
-    groups = [section, *(place for place in titles if place not in (*assignments, *chosen))]
-    return Sheet("canvas", header, rows, chosen[0], read_number(possible[chosen[0]]), groups)
+    [column] = chosen
+    groups = [section, *(place for place in titles if place not in (*assignments, column))]
+    return Sheet("canvas", header, rows, column, maxima[column], groups, possible, section + 1)
+
+
+def upload(sheet: Sheet, marked: Collection[Row]) -> Table:
+    """Only the new marks, and whose they are.
+
+    Canvas takes every cell of a file as a change, so any other would undo what was entered since.
+    """
+    students = [row.cells for row in sheet.rows if row in marked]
+    rows = filter(None, [sheet.header, sheet.possible, *students])
+    return [[*cells[: sheet.who], cells[sheet.column]] for cells in rows]
+
+
+def _named(
+    name: str, titles: dict[int, str], maxima: dict[int, float | None], points: float
+) -> list[int]:
+    """The columns with the assignment's name. Among others, "PCA quiz" needs its points too."""
+    word = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE)
+    named = [place for place, text in titles.items() if word.search(text)]
+    is_other = len(titles) > 1 and any(maxima[place] not in (points, None) for place in named)
+    return titled(name, titles) or ([] if is_other else named)
 
 
 def _restore_order(header: list[str], body: Table) -> None:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 
+from mlgrader.errors import ClassroomError
 from mlgrader.intake.senders import Sender, is_group_name
 from mlgrader.returning.sheets.table import Row, Sheet
 
@@ -48,17 +49,31 @@ def _moodle_groups(senders: dict[str, Sender], by_id: Matches, sheet: Sheet) -> 
     The sheet does not give that number, but it has a column of the groups' names.
     """
     best = sum(is_named(senders[key], row) for key, found in by_id.items() for row in found)
-    matches = by_id
+    matches, chosen = by_id, None
     for column in sheet.groups:
         members = defaultdict(list)
         for row in sheet.rows:
-            members[_letters(row.cells[column])].append(row)
+            members[_as_filed(row.cells[column])].append(row)
         members.pop("", None)
-        by_group = {key: members.get(_letters(s.name), []) for key, s in senders.items()}
+        by_group = {key: members.get(_as_filed(s.name), []) for key, s in senders.items()}
         found = sum(map(bool, by_group.values()))
         if found > best or (not best and is_group_name(sheet.header[column])):
-            best, matches = found, by_group
+            best, matches, chosen = found, by_group, column
+    if chosen is None:
+        return by_id
+    for key, rows in matches.items():
+        if len(names := sorted({row.cells[chosen].strip() for row in rows})) > 1:
+            raise ClassroomError(
+                f"the files of {senders[key].name!r} could be from {names[0]!r} or {names[1]!r}. "
+                "Delete the rows of the group that did not send them, and run this again."
+            )
     return matches
+
+
+def _as_filed(group: str) -> str:
+    """A group's name as Moodle writes it on a file. "Group 1.1" keeps its point."""
+    kept = re.sub(r"""[&<>"`|':\\/]""", "", unicodedata.normalize("NFC", group))
+    return " ".join(kept.replace("_", " ").split()).casefold()
 
 
 def is_named(sender: Sender, row: Row) -> bool:

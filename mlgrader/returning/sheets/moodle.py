@@ -13,6 +13,7 @@ from mlgrader.returning.sheets.table import (
     Row,
     Sheet,
     Table,
+    read_maximum,
     read_number,
     titled,
     titles_of,
@@ -27,7 +28,7 @@ Columns = dict[int, set[str]]  # the different values in each
 
 
 def read(
-    header: list[str], body: Table, title: str | None, senders: Collection[str]
+    header: list[str], body: Table, title: str | None, points: float, senders: Collection[str]
 ) -> Sheet | None:
     """The sheet, if it is Moodle's."""
     titles = titles_of(header)
@@ -38,16 +39,15 @@ def read(
     del titles[ids]
     students = [row for row in body if _participant(row[ids])]
     columns = {place: {row[place].strip() for row in students} for place in titles}
-    common = {place: value for place, (value, *others) in columns.items() if not others}
+    # The maximum is the same in each row, but for any where it is blank.
+    usual = [p for p in titles if 2 * sum(not row[p].strip() for row in students) < len(students)]
+    common = {p: max(columns[p]) for p in usual if len(columns[p] - {""}) == 1}
     maxima = {place: most for place, value in common.items() if (most := read_number(value))}
     # A scale's choices take the place of the maximum, one on each line.
     if titled("Scale", titles) or (not maxima and any("\n" in text for text in common.values())):
         raise ClassroomError("the assignment is graded on a scale. In Moodle, change it to points.")
 
     grades = _grades(title, titles, columns, maxima)
-    maxima.pop(grades, None)
-    grade = titles[grades].casefold()
-    most = max(maxima, key=lambda p: (grade in titles[p].casefold(), p == grades + 1), default=-1)
     onwards = sorted(titles, key=lambda place: place < ids)
     wordy = [p for p in onwards if 2 * sum(map(_could_be_name, columns[p])) > len(students)]
     names = (titled("Full name", titles) or wordy or onwards)[0]
@@ -56,7 +56,25 @@ def read(
     shared = [place for place in titles if 4 * len(columns[place]) <= 3 * len(students)]
     named = [place for place, text in titles.items() if is_group_name(text)]
     groups = named or [*range(names + 1, grades), *shared]
-    return Sheet("moodle", header, rows, grades, maxima.get(most), groups)
+    return Sheet("moodle", header, rows, grades, _maximum(titles, columns, grades, points), groups)
+
+
+def upload(sheet: Sheet) -> Table:
+    """The whole sheet, with decimal points: an English site would read 37,5 as 37."""
+    for row in sheet.rows:
+        if read_number(grade := row.cells[sheet.column]) is not None:
+            row.cells[sheet.column] = grade.replace(",", ".")
+    return [sheet.header, *(row.cells for row in sheet.rows)]
+
+
+def _maximum(titles: Titles, columns: Columns, grades: int, points: float) -> float | None:
+    """The one number in the column of maxima, if it is clear which column that is."""
+    numbers = {p: set(map(read_maximum, columns[p] - {""})) for p in titles if p != grades}
+    numbers = {place: found for place, found in numbers.items() if any(found)}
+    named = [p for p in numbers if titles[grades].casefold() in titles[p].casefold()]
+    likely = named or [p for p in numbers if p == grades + 1 or numbers[p] == {points}]
+    found = {number for place in likely for number in numbers[place]}
+    return found.pop() if len(found) == 1 else None
 
 
 def _identifiers(titles: Titles, body: Table, senders: Collection[str]) -> int | None:

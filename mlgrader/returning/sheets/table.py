@@ -38,7 +38,8 @@ class Row:
 class Sheet:
     """`column` holds the marks, and `most` is their maximum, if the sheet gives it.
 
-    `groups` are the columns that may name each student's group.
+    `groups` are the columns that may name each student's group. `possible` is Canvas's row of
+    maxima, and `who` is the number of its first columns, which say who each student is.
     """
 
     system: str
@@ -47,6 +48,8 @@ class Sheet:
     column: int
     most: float | None
     groups: Sequence[int] = ()
+    possible: list[str] | None = None
+    who: int = 0
 
 
 class SheetFile:
@@ -67,21 +70,21 @@ class SheetFile:
         self.table = tables[self._delimiter]
         # The sheet's own numbers show its decimal sign. Failing that, semicolons imply commas.
         signs = [number[1] for row in self.table for number in map(DECIMAL.match, row) if number]
-        self._point = mode([*signs, "," if self._delimiter == ";" else "."])
+        self.point = mode([*signs, "," if self._delimiter == ";" else "."])
 
-    def write_number(self, number: float) -> str:
-        return f"{round(number, 2):g}".replace(".", self._point)
-
-    def to_bytes(self) -> bytes:
+    def to_bytes(self, table: Table) -> bytes:
         text = io.StringIO()
-        csv.writer(text, delimiter=self._delimiter, lineterminator=self._ending).writerows(
-            self.table
-        )
+        csv.writer(text, delimiter=self._delimiter, lineterminator=self._ending).writerows(table)
         return self._bom + text.getvalue().encode(errors="surrogateescape")
 
 
 def read_number(text: str) -> float | None:
     return float(text.replace(",", ".")) if NUMBER.fullmatch(text.strip()) else None
+
+
+def read_maximum(text: str) -> float | None:
+    """None unless it is plainly a number above 0: "1,000" might be one or a thousand."""
+    return None if re.search(r"[.,]\d{3}$", text.strip()) else read_number(text) or None
 
 
 def titles_of(header: list[str]) -> dict[int, str]:
