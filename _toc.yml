@@ -44,6 +44,7 @@ parts:
       - file: book/assignments/clustering
   - caption: On your own
     chapters:
+      - file: book/practice
       - file: book/own-data
   - caption: Reference
     chapters:

@@ -22,6 +22,7 @@ def settle(page: Page) -> None:
     """Wait until the mathematics is typeset, the fonts are in and the page is laid out."""
     page.evaluate("""async () => {
         await window.MathJax?.startup?.promise;
+        await window.mlcoursePractice?.ready;
         await document.fonts.ready;
         for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
     }""")

@@ -22,6 +22,6 @@ def decks() -> dict[str, str]:
     """The name of each deck that is published, with its page: the first of the same name."""
     found: dict[str, str] = {}
     for page in pages():
-        if (DECKS / f"{Path(page).name}.md").exists():
+        if page != "book/practice" and (DECKS / f"{Path(page).name}.md").exists():
             found.setdefault(Path(page).name, page)
     return found

@@ -12,6 +12,7 @@ MODULES = (
     "maths",
     "numbers",
     "offline",
+    "practice",
     "progress",
     "python",
     "search",

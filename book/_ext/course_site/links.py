@@ -10,15 +10,21 @@ from sphinx.environment import BuildEnvironment
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
 DECKS = PurePosixPath("book/slides")
+PRACTICE = "book/practice"  # no chapter, though it shares its name with one
 
 
 def decks(env: BuildEnvironment) -> dict[str, str]:
     """Return the name of each published deck and of its chapter, in reading order."""
+    named = chapters(env).items()
+    return {name: page for name, page in named if Path(env.srcdir, DECKS, f"{name}.md").exists()}
+
+
+def chapters(env: BuildEnvironment) -> dict[str, str]:
+    """Return the page that each name means, such as "newton": the first in the contents."""
     found: dict[str, str] = {}
     for page in reading_order(env):
-        name = PurePosixPath(page).name
-        if Path(env.srcdir, DECKS, f"{name}.md").exists():
-            found.setdefault(name, page)
+        if page != PRACTICE:
+            found.setdefault(PurePosixPath(page).name, page)
     return found
 
 

@@ -1,0 +1,74 @@
+// Turn a variant's data into elements, typeset out of sight so that showing them takes one frame.
+
+(() => {
+  const practice = window.mlcoursePractice;
+  const { element, root } = window.mlcourseProgress;
+  const folder = new URL("_static/questions/", root);
+  const loads = new Map();
+  let fields = 0;
+  let queue = Promise.resolve(); // MathJax may work on only one thing at a time
+
+  /** Load the variants of a chapter's questions. A load that failed may be tried again. */
+  practice.load = ({ variants }) => {
+    if (!loads.has(variants)) {
+      const loading = new Promise((onload, onerror) => {
+        document.head.append(element("script", { src: new URL(variants, folder), charset: "utf-8", onload, onerror }));
+      });
+      loading.catch(() => loads.delete(variants));
+      loads.set(variants, loading);
+    }
+    return loads.get(variants);
+  };
+
+  // All markup here was made by the build. What a reader types is only ever an input's value.
+  const markup = (tag, innerHTML, className = "") => element(tag, { innerHTML, className });
+
+  function field(part, letter) {
+    const name = `answer-${++fields}`;
+    if (!part.options) {
+      const label = markup("label", `${letter}${part.prompt} <small>(${part.precision})</small>`);
+      const input = element("input", { id: name, name, type: "text", autocomplete: "off", spellcheck: false });
+      label.htmlFor = name;
+      return element("div", { className: "question-part" }, label, input, part.unit === "percent" ? " %" : "");
+    }
+    const options = part.options.map(([text], value) =>
+      element("label", {}, element("input", { name, type: "radio", value }), markup("span", text)),
+    );
+    return element("fieldset", { className: "question-part" }, markup("legend", letter + part.prompt), ...options);
+  }
+
+  function working(part, letter) {
+    const answer = part.options ? part.options[part.right][0] : part.answer + (part.unit === "percent" ? "%" : "");
+    return `<p class="question-answer">${letter}${answer}</p>${part.steps.join("")}`;
+  }
+
+  async function typeset(pieces) {
+    if (document.readyState !== "complete") await new Promise((done) => addEventListener("load", done));
+    await window.MathJax.startup.promise;
+    const stage = element("div", { className: "question-stage", inert: true }, ...pieces);
+    document.querySelector(".bd-article").append(stage);
+    await window.MathJax.typesetPromise([stage]);
+    window.MathJax.typesetClear([stage]);
+    stage.remove();
+  }
+
+  /** Return the elements of a variant: its body, a field for each part, its notes and solution. */
+  practice.prepare = async (variant) => {
+    const { parts, figure } = variant;
+    const letters = parts.map((_, i) => (parts.length > 1 ? `(${"abcdefgh"[i]}) ` : ""));
+    const text = markup("div", variant.text, "question-text");
+    for (const wide of text.querySelectorAll("table, pre")) {
+      const box = element("div", { className: "question-wide", tabIndex: 0 });
+      wide.replaceWith(box);
+      box.append(wide);
+    }
+    if (figure) text.append(element("img", { ...figure, src: new URL(`${variant.name}.svg`, folder) }));
+    const inputs = parts.map((part, i) => field(part, letters[i]));
+    const notes = parts.map((part) => (part.options ?? part.slips).map((entry) => markup("span", entry.at(-1))));
+    const solution = markup("div", parts.map((part, i) => working(part, letters[i])).join(""));
+    const body = element("div", {}, text, ...inputs);
+    queue = queue.catch(() => {}).then(() => typeset([body, solution, ...notes.flat()]));
+    await queue;
+    return { variant, letters, body, inputs, notes, solution };
+  };
+})();
