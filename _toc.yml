@@ -16,6 +16,7 @@ parts:
       - file: book/labs/classification
       - file: book/logistic/optimizers
       - file: book/logistic/categories
+      - file: book/cases/bank
       - file: book/assignments/logistic
   - caption: II. Principal components
     numbered: 2
@@ -41,6 +42,7 @@ parts:
       - file: book/labs/nci60
       - file: book/clustering/dbscan
       - file: book/labs/nyt-topics
+      - file: book/cases/retail
       - file: book/assignments/clustering
   - caption: On your own
     chapters:
