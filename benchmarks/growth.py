@@ -149,7 +149,7 @@ def plots(seed):
 
 def steppers(seed):
     def display(stepper):
-        return stepper._repr_mimebundle_()["text/html"]
+        return stepper._repr_mimebundle_()[0]["text/html"]
 
     covers(STEPPERS, ml.widgets, lambda name: name.endswith("_stepper"))
     at_two_sizes(seed, ml.widgets, STEPPERS, display, "HTML", lambda job: len(job().encode()))

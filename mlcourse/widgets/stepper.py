@@ -92,8 +92,9 @@ class Stepper(anywidget.AnyWidget):
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         hands = any(panel.handles or panel.tools for panel in self.scene.panels)
         hands |= any(control["free"] for control in self.outline["controls"])
-        bundle = ipywidgets.DOMWidget._repr_mimebundle_(self, **kwargs)
-        return bundle | {"text/html": self._html(self.session.recipe() if hands else None)}
+        html = self._html(self.session.recipe() if hands else None)
+        data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
+        return data | {"text/html": html}, metadata  # Colab draws no widget without the metadata
 
     @traitlets.validate("step")
     def _within_the_run(self, proposal: dict[str, int]) -> int:

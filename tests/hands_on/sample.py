@@ -30,7 +30,7 @@ End.
 
 
 def shown(stepper):
-    html = stepper._repr_mimebundle_()["text/html"]
+    html = stepper._repr_mimebundle_()[0]["text/html"]
     return new_output("display_data", {"text/plain": repr(stepper), "text/html": html})
 
 

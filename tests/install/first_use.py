@@ -49,7 +49,7 @@ for name, result in results.items():
 
 ml.widgets.logistic_stepper(X["body_mass_g"], male)  # it draws contours
 stepper = ml.widgets.kmeans_stepper(X, 3)
-seen["shown as"] = list(stepper._repr_mimebundle_())
+seen["shown as"] = list(stepper._repr_mimebundle_()[0])
 seen["captions"] = list(stepper.scene.captions)
 stepper.to_html("stepper.html")
 

@@ -128,7 +128,7 @@ def figure(width=6.4):
 
 def stepper():
     f = ml.Objective(lambda x: x**4 + x**2, lambda x: 4 * x**3 + 2 * x, lambda x: 12 * x**2 + 2)
-    html = ml.widgets.newton_stepper(f, 5, other_starts=[1])._repr_mimebundle_()["text/html"]
+    html = ml.widgets.newton_stepper(f, 5, other_starts=[1])._repr_mimebundle_()[0]["text/html"]
     return new_output("display_data", {"text/html": html, "text/plain": "<Stepper>"})
 
 

@@ -10,9 +10,11 @@ from dataclasses import fields as declared
 from dataclasses import is_dataclass
 from itertools import groupby, product
 from pathlib import Path
+from types import SimpleNamespace
 
 import ipywidgets
 import numpy as np
+from IPython.core.formatters import DisplayFormatter
 
 import mlcourse as ml
 from mlcourse.widgets.session import answer
@@ -40,7 +42,7 @@ def fields(step):
 
 
 def stored(stepper):
-    html = stepper._repr_mimebundle_()["text/html"]
+    html = stepper._repr_mimebundle_()[0]["text/html"]
     return json.loads(re.search("<script[^>]*>(.*?)</script>", html)[1])
 
 
@@ -161,3 +163,13 @@ def test_step_can_be_linked_and_stays_within_the_run():
     other = ml.widgets.eigen_stepper(np.eye(2))
     other.step = 10**6
     assert other.step == len(other.scene.captions) - 1
+
+
+def test_in_colab_the_output_carries_the_metadata_that_draws_a_widget(monkeypatch):
+    colab = SimpleNamespace(enable_custom_widget_manager=lambda: None)
+    colab._widgets = SimpleNamespace(_installed_url="manager.js")
+    monkeypatch.setitem(sys.modules, "google.colab.output", colab)
+    data, metadata = DisplayFormatter().format(ml.widgets.eigen_stepper([[5, 2], [2, 5]]))
+    view = "application/vnd.jupyter.widget-view+json"
+    assert metadata[view] == {"colab": {"custom_widget_manager": {"url": "manager.js"}}}
+    assert data[view]["model_id"] and "mlcourse-stepper" in data["text/html"]

@@ -82,7 +82,7 @@ def test_a_run_of_300_points_and_15_frames_is_under_30_kb():
     stepper = ml.widgets.kmeans_stepper(X, 4, start="crowded")
     assert len(stepper.scene.captions) >= 15
     alone = ml.widgets.Stepper("k-means", lambda: stepper.scene)
-    assert len(alone._repr_mimebundle_()["text/html"].encode()) < 30_000
+    assert len(alone._repr_mimebundle_()[0]["text/html"].encode()) < 30_000
 
 
 def test_the_sse_curve_falls_at_every_half_step_to_the_fit():
@@ -172,7 +172,7 @@ def test_the_example_in_the_manual_is_a_complete_stepper():
     stepper = names["decay_stepper"]()
     stepper.controls["rate"].value = "0.9"
     assert stepper.scene.captions[2] == "Step 2: x = 0.810."
-    assert "x = 0.250" in stepper._repr_mimebundle_()["text/html"]
+    assert "x = 0.250" in stepper._repr_mimebundle_()[0]["text/html"]
 
 
 @pytest.mark.parametrize(
