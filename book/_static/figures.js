@@ -10,7 +10,15 @@ function openFigure(image) {
   viewer.ariaLabel = "Figure at full size";
   viewer.append(close, copy);
   viewer.onclick = () => viewer.close();
-  viewer.onclose = () => viewer.remove();
+  // The viewer has a place in the history, so that Back closes it and stays in the chapter.
+  const onBack = new AbortController();
+  history.pushState({ ...history.state, figure: true }, "");
+  addEventListener("popstate", () => viewer.close(), { signal: onBack.signal });
+  viewer.onclose = () => {
+    onBack.abort();
+    viewer.remove();
+    if (history.state?.figure) history.back();
+  };
   viewer.onkeydown = (event) => event.stopPropagation(); // or the arrows would turn the page
   document.body.append(viewer);
   viewer.showModal();

@@ -14,6 +14,8 @@ window.mlcoursePython = (() => {
   let worker = null;
   let started = null; // a promise, from the first request until the worker is stopped
   let notice = null; // draws the state of a start that is under way
+  let awaited = false; // whether anybody waits for Python, or it is only being made ready
+  const rehearsed = new Set();
   let queue = Promise.resolve();
 
   function whyUnavailable() {
@@ -101,6 +103,7 @@ window.mlcoursePython = (() => {
         notice = null;
         return hide();
       } catch (error) {
+        if (!awaited) return void (started = notice = null); // the first real use tries afresh
         await offerRetry(error);
       }
     }
@@ -108,6 +111,7 @@ window.mlcoursePython = (() => {
 
   function warm(display) {
     if (missing) return;
+    awaited = true;
     started ??= start();
     if (notice && display && !displays.has(display)) {
       displays.add(display);
@@ -131,12 +135,22 @@ window.mlcoursePython = (() => {
     return reply;
   }
 
+  // At the first sign of use, start in silence. A stepper also gives a request to rehearse, so
+  // that the modules that it needs are imported before its first drag.
+  async function prepare(request) {
+    if (missing || navigator.connection?.saveData) return;
+    await (started ??= start());
+    if (!started || !request || rehearsed.has(request.recipe)) return;
+    rehearsed.add(request.recipe);
+    ask(request).catch(() => {}); // a real request would meet the same fault, and show it
+  }
+
   // A reader who has used Python before has its files, so it can be ready before it is wanted.
   addEventListener("load", async () => {
     if (missing) return;
     const kept = window.caches?.match(folder + files.wheels.name, { cacheName: folder });
-    if (await kept?.catch(() => null)) warm();
+    if (await kept?.catch(() => null)) started ??= start();
   });
 
-  return { available: !missing, missing, folder, files, ask, warm };
+  return { available: !missing, missing, folder, files, ask, warm, prepare };
 })();

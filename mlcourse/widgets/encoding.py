@@ -81,6 +81,8 @@ def encode(scene: Scene, pool: Pool) -> dict[str, Any]:
         "still": scene.still % len(scene.captions),
         "opening": scene.opening,
     }
+    if scene.questions and scene.asked:
+        encoded["asked"] = [pool.add(_panel(panel, pool)) for panel in scene.asked]
     if scene.table:
         title, headings, columns = scene.table
         places = [pool.refer(_strings, column) for column in (headings, *columns)]
@@ -143,7 +145,8 @@ def _ends(axis: Axis) -> list[float]:
 
 def _handle(handle: Handle, panel: Panel, pool: Pool) -> dict[str, Any]:
     xy = pool.refer(_points, handle.xy, panel.x, panel.y)
-    return {"name": handle.name, "xy": xy, "small": handle.small}
+    fields = {name: getattr(handle, name) for name in ("name", "small", "shown", "decimals")}
+    return fields | {"xy": xy, "scale": handle.scale and [rounded([v])[0] for v in handle.scale]}
 
 
 def _mark(mark: Mark, panel: Panel, pool: Pool) -> dict[str, Any]:

@@ -47,6 +47,13 @@ class Handle:
     holds
         Whether the axes depend on the points. If so, the scene's function is also given `held`,
         the two axes to keep while the drag lasts.
+    shown, decimals
+        How many of the pointer's coordinates are the value being set, and are written beside it;
+        and to how many decimals, if `act` rounds them.
+    scale
+        For one point on an x axis that zooms: its x, and how much of the axis a drag should cover.
+        From a frame that is far wider or leaves the point out, a drag gets an axis of that length,
+        and `held` has None for the y axis.
     """
 
     name: str
@@ -54,6 +61,9 @@ class Handle:
     act: Callable[[Move], ByHand]
     small: bool = False
     holds: bool = False
+    shown: int = 2
+    decimals: int | None = None
+    scale: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -171,6 +171,8 @@ class Scene:
         A sentence about the whole run, shown above the caption.
     questions
         Each caption without what comes next. They give the stepper a Predict button.
+    asked
+        The panels to show beside a question, if the axes of the usual ones give its answer away.
     table
         A title, headings, and columns of text, shown folded. Tabs divide a column into several.
     """
@@ -184,6 +186,7 @@ class Scene:
     opening: int | None = None
     remark: str = ""
     questions: Sequence[str] = ()
+    asked: Sequence[Panel] = ()
     table: tuple[str, Sequence[str], Sequence[Any]] | None = None
 
 

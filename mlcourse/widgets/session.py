@@ -67,7 +67,8 @@ class Session:
         except InputError as error:
             return {"error": str(error)}
         except Exception as error:  # a kernel would send it to a log that nobody sees
-            return {"error": f"This run cannot be drawn ({type(error).__name__}: {error})."}
+            cause = f"{type(error).__name__}: {error}"
+            return {"error": f"This run cannot be drawn ({cause}).", "unforeseen": True}
         self._last = state, scene
         return {"state": state, "run": run, "pool": pool.values}
 
@@ -84,7 +85,7 @@ class Session:
         if not (isinstance(part, Handle) and part.holds and move["moving"]):
             return state, {}
         ends = zip(axes_at(panel, 0), move["window"], strict=True)
-        return state, {"held": tuple(Axis(axis.label, *end) for axis, end in ends)}
+        return state, {"held": [None if end is None else Axis(a.label, *end) for a, end in ends]}
 
 
 def _find(scene: Scene, name: str) -> tuple[Panel, Handle | Tool]:

@@ -75,7 +75,7 @@ def test_python_is_downloaded_on_first_use_with_progress_and_kept(browser, host)
     host.instead["/wasm-"] = when_told
     with visit(browser, host.address + CHAPTER) as (page, faults):
         exercise, stepper = page.locator(".mlcourse-exercise"), page.locator(".mlcourse-stepper")
-        assert can_be_stepped(stepper)
+        stepper.hover()
         assert set(host.runtime_requests()) <= {"editor"}
         press_run(exercise, RIGHT)
         bar = exercise.get_by_role("progressbar").and_(page.locator("[value]"))

@@ -7,6 +7,9 @@ import mlcourse as ml
 QUARTIC = ml.Objective(
     lambda x: x**4 - 3 * np.log(x), lambda x: 4 * x**3 - 3 / x, lambda x: 12 * x**2 + 3 / x**2
 )
+HYPERBOLA = ml.Objective(
+    lambda x: np.sqrt(1 + x**2), lambda x: x / np.sqrt(1 + x**2), lambda x: (1 + x**2) ** -1.5
+)
 BOWL = ml.Objective(
     lambda x: np.sqrt(1 + x**2).sum(),
     lambda x: x / np.sqrt(1 + x**2),

@@ -18,6 +18,7 @@ window.asked = [];
 window.mlcoursePython = {
   available: true,
   warm() {},
+  prepare() {},
   async ask(request) {
     asked.push(request);
     await window.gate;
@@ -37,7 +38,7 @@ def move(stepper, name, *path, item=0):
 
 def write_page(path, *steppers, around="{}"):
     """Write steppers as the site has them: their stored outputs, and the player."""
-    outputs = "".join(stepper._repr_mimebundle_()["text/html"] for stepper in steppers)
+    outputs = "".join(stepper._repr_mimebundle_()[0]["text/html"] for stepper in steppers)
     path.write_text(embed.page_html("Steppers", around.format(outputs)), encoding="utf-8")
     return path
 
@@ -93,22 +94,27 @@ def centre(element):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
+def touch(page, start, by, rest=0.0, steps=8):
+    """Put a real finger down, `rest` it for some seconds, move it by some pixels and lift it."""
+    screen = page.context.new_cdp_session(page)
+    for i in range(steps + 1):
+        place = {"x": start[0] + by[0] * i / steps, "y": start[1] + by[1] * i / steps}
+        event = {"type": "touchMove" if i else "touchStart", "touchPoints": [place]}
+        screen.send("Input.dispatchTouchEvent", event)
+        if rest and not i:
+            page.wait_for_timeout(1000 * rest)
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
 def stroke(page, start, by, how="mouse", steps=4):
     """Press at one place, move by so many pixels, and let go."""
-    places = [
-        (start[0] + by[0] * i / steps, start[1] + by[1] * i / steps) for i in range(steps + 1)
-    ]
     if how == "mouse":
         page.mouse.move(*start)
         page.mouse.down()
-        page.mouse.move(*places[-1], steps=steps)
+        page.mouse.move(start[0] + by[0], start[1] + by[1], steps=steps)
         page.mouse.up()
     else:
-        screen = page.context.new_cdp_session(page)
-        for i, (x, y) in enumerate(places):
-            touch = {"type": "touchMove" if i else "touchStart", "touchPoints": [{"x": x, "y": y}]}
-            screen.send("Input.dispatchTouchEvent", touch)
-        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        touch(page, start, by, rest=0.4, steps=steps)
     settled(page)
 
 

@@ -189,7 +189,7 @@ def test_a_link_goes_to_its_stepper_but_back_goes_to_where_the_reader_was(browse
 
 @pytest.mark.parametrize(
     "fragment",
-    ["f=__import__('os').getcwd()", "hand.start=;1,2;3", "hand.start=x&step=x"],
+    ["f=__import__('os').getcwd()", "hand.start=;1,2;3", "hand.start=x&step=x", "hand.start=1,2"],
 )
 def test_a_bad_link_gets_a_sentence_and_reset_mends_it(browser, pages, fragment):
     with opened(browser, pages["newton"]) as page:

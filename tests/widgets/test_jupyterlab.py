@@ -68,7 +68,7 @@ def test_the_kernel_answers_and_a_saved_notebook_reopens_on_its_run(lab, tmp_pat
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
     page.on("dialog", lambda dialog: dialog.accept())
     page.goto(address.format("live.ipynb"))
-    shows("Run the cell to use the controls")
+    shows("choose Run All Cells")
     shows("k-means stops")
     press(root, "Reset")
     shows("the places that you gave")

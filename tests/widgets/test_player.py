@@ -145,7 +145,7 @@ def test_after_back_each_menu_names_the_run_on_show(browser, tmp_path, served, w
 
 
 @pytest.mark.parametrize(
-    ("sought", "found"), [("story 40", "#40 art"), ("mel 58", "MELANOMA 58"), ("quebec", "Québec")]
+    ("sought", "found"), [("40", "#40 art"), ("mel 58", "MELANOMA 58"), ("quebec", "Québec")]
 )
 def test_a_point_is_found_by_its_name_and_stays_named(visit, tmp_path, sought, found):
     names = ["#402 music", "#40 art", "MELANOMA 5", "MELANOMA 58", "Québec"]

@@ -22,15 +22,28 @@ function runOf(stepper) {
 function planOf(stage, stepper) {
   const named = stage.dataset.stops && JSON.parse(stage.dataset.stops);
   const frames = named?.map((n) => (n < 0 ? stepper.last : Math.min(n, stepper.last)));
-  return { run: runOf(stepper), frames };
+  return { run: runOf(stepper), frames: frames ?? [...Array(stepper.last + 1).keys()] };
 }
 
-// The places at which the remote stops. They always include the frame on show.
+// The places at which the remote stops. They always include the place on show. A run that the
+// lecturer has made gets the deck's frames and its own last, and asks no further question.
 function stopsOf(plan, stepper) {
-  const planned = plan.run === runOf(stepper) && plan.frames;
-  const frames = new Set([...(planned || Array(stepper.last + 1).keys()), stepper.step]);
-  const places = (frame) => (stepper.predicting ? [frame - 0.5, frame] : [frame]);
-  return [...frames].sort((a, b) => a - b).flatMap(places);
+  const planned = plan.run === runOf(stepper);
+  const frames = planned ? plan.frames : [0, ...plan.frames.filter((n) => n < stepper.last), stepper.last];
+  const places = (frame) => (planned && stepper.predicting ? [frame - 0.5, frame] : [frame]);
+  return [...new Set([...[...frames, stepper.step].flatMap(places), placeOf(stepper)])].sort((a, b) => a - b);
+}
+
+// Whatever the pointer has used must not keep the focus, or it would keep the arrow keys too.
+function leaveKeysToTheDeck(stage) {
+  let pointed = false;
+  const release = ({ type }) => {
+    const used = document.activeElement;
+    if (pointed && used.type !== "text" && (type === "change" || !used.matches("select"))) used.blur();
+  };
+  stage.addEventListener("pointerdown", () => (pointed = true));
+  stage.addEventListener("keydown", () => (pointed = false), { capture: true });
+  for (const type of ["pointerup", "click", "change"]) stage.addEventListener(type, release);
 }
 
 function tieToFragments(stage) {
@@ -49,7 +62,9 @@ function tieToFragments(stage) {
   }
 
   function followRemote() {
-    if (slide === Reveal.getCurrentSlide()) goTo(stepper, placeWanted());
+    if (slide !== Reveal.getCurrentSlide()) return;
+    if (placeOf(stepper) !== placeWanted() && !Reveal.isSpeakerNotes()) stepper.prepare?.();
+    goTo(stepper, placeWanted());
   }
 
   // The lecturer has used the stepper's own controls: the remote carries on from there.
@@ -66,8 +81,9 @@ function tieToFragments(stage) {
     Reveal.navigateFragment(earlier.length + stops.indexOf(placeOf(stepper)) - 1);
   }
 
-  stepper.go(Math.min(...(plan.frames ?? [0])));
+  stepper.go(Math.min(...plan.frames));
   layMarkers();
+  leaveKeysToTheDeck(stage);
   for (const type of ["ready", "slidechanged", "fragmentshown", "fragmenthidden"]) {
     document.addEventListener(type, followRemote);
   }

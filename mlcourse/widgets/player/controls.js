@@ -1,6 +1,7 @@
 // The menus, sliders and text boxes that choose a run, and the buttons that choose a tool.
 
 import { box, button, element } from "./dom.js";
+import { guardSlider } from "./touch.js";
 
 const BY_HAND = "by hand";
 const HAND = "Move"; // no tool: the handles are in use
@@ -20,7 +21,7 @@ const KINDS = {
     return { input, show };
   },
   slider(options, choose) {
-    const input = field("input", { type: "range", min: 0, max: options.length - 1 });
+    const input = guardSlider(field("input", { type: "range", min: 0, max: options.length - 1 }));
     const readout = element("span", { class: "mls-readout", "aria-hidden": true });
     readout.style.minWidth = `${Math.max(...options.map((option) => option.length))}ch`;
     input.oninput = () => choose(options[input.value]);
@@ -38,13 +39,14 @@ const KINDS = {
   },
 };
 
-// Without Python, a control offers only the options whose runs are stored.
+// Without Python, a control offers only the options whose runs are stored, and text can only be read.
 export function controlRow(controls, live, choose) {
   const shown = controls.flatMap(({ name, label, kind, options, stored }) => {
     const offered = live ? options : stored.map((i) => options[i]);
-    if (offered.length < 2 && !(live && kind === "text")) return [];
+    if (offered.length < 2 && kind !== "text") return [];
     const { input, readout = "", show } = KINDS[kind](offered, (value) => choose(name, value));
     input.setAttribute("aria-label", label);
+    input.readOnly = kind === "text" && !live;
     return { name, kind, show, node: element("label", { class: `mls-${kind}` }, label, readout, input) };
   });
   return {

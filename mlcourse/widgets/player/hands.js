@@ -5,10 +5,15 @@
 
 import { element } from "./dom.js";
 import { EXTENT } from "./frames.js";
+import { gaugeOn } from "./gauge.js";
+import { awaitIntent } from "./touch.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const NUDGE = 0.02; // of the panel, for an arrow key; five times as far with Shift
 const STROKE = 0.015; // of the panel, between the dabs of a brush
+// How far across a finger must set off, for each pixel up or down, to drag and not to scroll.
+// Small handles are many, and a finger often lands on one by chance.
+const SLANT = { large: 0.6, small: 1.2 };
 
 const inside = (at) => at.map((share) => Math.max(0, Math.min(share, 1)));
 const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
@@ -19,9 +24,18 @@ function onAxis(share, [low, high]) {
   return Number((Math.round((low + share * (high - low)) / digit) * digit).toPrecision(15));
 }
 
-// `hand` has tool(), the name of the tool in use; wake(); move(move); and busy().
+// The axes against which a drag is read: those on show, unless the handle has a `scale` and they
+// have zoomed far from it. Then x is an axis of that scale, with the point still under the hand.
+function windowFor({ scale, at }, shown) {
+  if (!scale) return shown;
+  const [[x, span], [low, high]] = [scale, shown[0]];
+  if (low <= x && x <= high && high - low <= 2 * span) return shown;
+  return [[x - at[0] * span, x + (1 - at[0]) * span], null];
+}
+
+// `hand` has tool(), the name of the tool in use; wake(display); move(move); and busy().
 export function handLayer(surface, hand) {
-  const knobs = [];
+  const [knobs, gauge] = [[], gaugeOn(surface)];
   let frame, tool, gesture;
   let brushAt = [0.5, 0.5];
 
@@ -32,15 +46,18 @@ export function handLayer(surface, hand) {
   }
 
   function begin(knob, more) {
-    gesture = { knob, id: Symbol(), window: frame.window, ...more };
+    gesture = { knob, id: Symbol(), window: windowFor(knob, frame.window), ...more };
     surface.classList.add("mls-held");
-    hand.wake();
+    gauge.moveTo(knob.at);
+    hand.wake(gauge.wait);
   }
 
   function send(moving, at = [gesture.knob.at]) {
     const { knob, id, window } = gesture;
-    const path = at.map((shares) => shares.map((share, i) => onAxis(share, window[i])));
+    const path = at.map((shares) => shares.map((share, i) => (window[i] ? onAxis(share, window[i]) : 0)));
     gesture.last = knob.at;
+    gauge.moveTo(knob.at);
+    if (!tool) gauge.write(path[0].slice(0, knob.shown ?? 0), knob.decimals);
     hand.move({ name: knob.name, item: knob.item, path, window, moving }, id, Boolean(tool));
   }
 
@@ -48,6 +65,7 @@ export function handLayer(surface, hand) {
     if (gesture?.last) send(false, tool ? [] : undefined);
     gesture = undefined;
     surface.classList.remove("mls-held");
+    if (!hand.busy()) gauge.clear();
   }
 
   function sharesAt({ clientX, clientY }) {
@@ -56,16 +74,25 @@ export function handLayer(surface, hand) {
   }
 
   surface.onpointerdown = (event) => {
-    if (event.button || !event.isPrimary || !(tool || event.target.matches(".mlcourse-handle"))) return;
+    if (event.button || !event.isPrimary || event.target.matches("button")) return;
+    if (!tool && !event.target.matches(".mlcourse-handle")) return;
     const at = sharesAt(event);
     const knob = knobs.reduce((a, b) => (apart(b.at, at) < apart(a.at, at) ? b : a)); // they may overlap
+    const pickUp = () => {
+      knob.node.focus({ preventScroll: true, focusVisible: false });
+      surface.setPointerCapture(event.pointerId);
+      if (tool) place(knob, at);
+      begin(knob, { pointer: event.pointerId, grip: at.map((share, i) => share - knob.at[i]) });
+      if (tool) send(true);
+    };
     event.preventDefault();
-    knob.node.focus({ preventScroll: true, focusVisible: false });
-    surface.setPointerCapture(event.pointerId);
-    if (tool) place(knob, at);
-    begin(knob, { pointer: event.pointerId, grip: at.map((share, i) => share - knob.at[i]) });
-    if (tool) send(true);
+    event.pointerType === "touch" && !tool ? awaitIntent(event, SLANT[knob.look], pickUp) : pickUp();
   };
+
+  // Once something is picked up, the finger neither scrolls the page nor opens the browser's menu.
+  for (const type of ["touchmove", "contextmenu"]) {
+    surface.addEventListener(type, (event) => gesture && event.cancelable && event.preventDefault(), { passive: false });
+  }
 
   surface.onpointermove = (event) => {
     const at = sharesAt(event);
@@ -103,11 +130,10 @@ export function handLayer(surface, hand) {
   }
 
   function wanted() {
-    if (tool) return [{ name: tool.name, item: 0, at: brushAt, look: "brush", label: `${tool.name}: Enter acts here` }];
-    return frame.handles.flatMap(({ name, xy, small }) =>
+    if (tool) return [{ name: tool.name, item: 0, at: brushAt, scale: null, look: "brush", label: `${tool.name}: Enter acts here` }];
+    return frame.handles.flatMap(({ name, xy, small, shown, decimals, scale }) =>
       Array.from({ length: xy.length / 2 }, (_, item) => ({
-        name,
-        item,
+        ...{ name, item, shown, decimals, scale },
         at: [xy[2 * item] / EXTENT, xy[2 * item + 1] / EXTENT],
         look: small ? "small" : "large",
         label: xy.length > 2 ? `${name} ${item + 1} of ${xy.length / 2}: Enter picks another` : name,
@@ -119,13 +145,14 @@ export function handLayer(surface, hand) {
     frame = next;
     tool = tools.find(({ name }) => name === hand.tool());
     surface.classList.toggle("mls-brushing", Boolean(tool));
+    if (!gesture && !hand.busy()) gauge.clear();
     const all = wanted();
     while (knobs.length > all.length) knobs.pop().node.remove();
-    all.forEach(({ at, look, label, ...which }, i) => {
+    all.forEach(({ at, label, ...which }, i) => {
       const knob = Object.assign((knobs[i] ??= newKnob()), which);
-      knob.node.className = `mlcourse-handle mls-${look}`;
+      knob.node.className = `mlcourse-handle mls-${knob.look}`;
       knob.node.setAttribute("aria-label", `${label}. The arrow keys move it.`);
-      knob.node.tabIndex = look === "small" && knob.item ? -1 : 0; // many points make one Tab stop
+      knob.node.tabIndex = knob.look === "small" && knob.item ? -1 : 0; // many points make one Tab stop
       const inHand = knob === gesture?.knob || (hand.busy() && knob.node.matches(":focus"));
       if (!inHand) place(knob, at);
     });

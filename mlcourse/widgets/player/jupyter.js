@@ -4,8 +4,8 @@ import { element } from "./dom.js";
 import { player } from "./player.js";
 
 const WIDGET_STATE = "application/vnd.jupyter.widget-state+json";
-const NO_KERNEL = "This is the run as it was saved. Run the cell to use the controls and drag.";
-const NO_ANSWER = "Waiting for the kernel. If it has been restarted, run the cell again.";
+const NO_KERNEL = "This is the run as it was saved. To use the controls and drag, choose Run All Cells in the Run menu.";
+const NO_ANSWER = "Waiting for the kernel. If it has been restarted, choose Run All Cells in the Run menu.";
 const PATIENCE_MS = 3000;
 
 function kernelOf(model) {

@@ -52,15 +52,17 @@ export function tipLayer(surface) {
 
 const wordsOf = (text) => text.normalize("NFD").toLowerCase().replace(/\p{M}/gu, "").match(/[\p{L}\p{N}]+/gu) ?? [];
 
-// The name that holds most of the words sought; a whole word counts for more than its start.
+// The name that holds every word sought. A number must be whole, but a word may be unfinished.
+// Of several, take the one with most whole words, and then the shortest.
 function bestMatch(sought, names) {
   if (names.includes(sought)) return sought;
   const words = wordsOf(sought);
   let best = { score: 0 };
   for (const name of names) {
     const own = wordsOf(name);
-    const worth = (word) => own.includes(word) + own.some((other) => other.startsWith(word));
-    const score = words.reduce((sum, word) => sum + worth(word), 0) / (1 + own.length / 1000);
+    const begun = (word) => !/\d$/.test(word) && own.some((other) => other.startsWith(word));
+    const worths = words.map((word) => (own.includes(word) ? 2 : Number(begun(word))));
+    const score = worths.includes(0) ? 0 : worths.reduce((a, b) => a + b, 0) / (1 + own.length / 1000);
     if (score > best.score) best = { score, name };
   }
   return best.name;

@@ -3,6 +3,7 @@
 import { box, button, element } from "./dom.js";
 import { blend, frameOf, lookUp } from "./frames.js";
 import { panelView } from "./panel.js";
+import { guardSlider } from "./touch.js";
 
 const MOVE_MS = 450;
 
@@ -19,7 +20,7 @@ export function playback(root, { hand, onReset, onStep }) {
   const slider = element("input", { type: "range", min: 0, value: 0, autocomplete: "off", "aria-label": "Step" });
   const count = element("span", { class: "mls-count", "aria-hidden": true });
   const caption = element("div", { "aria-live": "polite", "aria-atomic": true });
-  const [captionBox, stage] = [box("caption", caption), box("panels")];
+  const [captionBox, plots] = [box("caption", caption), box("panels")];
   const [summary, table] = [element("summary"), element("table")];
   const readout = element("details", { class: "mls-table" }, summary, element("div", { tabindex: 0 }, table));
   const views = [];
@@ -42,7 +43,7 @@ export function playback(root, { hand, onReset, onStep }) {
     const columns = run.table?.columns?.map((at) => lookUp(pool, at, step));
     if (columns) fillTable(table, columns);
     const from = views.map((view) => view.frame());
-    const target = run.panels.map((at) => frameOf(pool[at], pool, step, veiled()));
+    const target = ((veiled() && run.asked) || run.panels).map((at) => frameOf(pool[at], pool, step, veiled()));
     const duration = smooth && !matchMedia("(prefers-reduced-motion: reduce)").matches ? MOVE_MS : 0;
     const began = performance.now() - 16; // so that the first drawing already moves
     const move = () => {
@@ -109,7 +110,7 @@ export function playback(root, { hand, onReset, onStep }) {
     while (views.length > run.panels.length) views.pop().root.remove();
     run.panels.forEach((at, panel) => {
       views[panel] ??= panelView(hand);
-      if (!views[panel].root.parentNode) stage.append(views[panel].root);
+      if (!views[panel].root.parentNode) plots.append(views[panel].root);
       views[panel].show(pool[at], pool);
     });
     jump(to, smooth);
@@ -120,11 +121,11 @@ export function playback(root, { hand, onReset, onStep }) {
     jump(step, false);
   }
 
-  slider.oninput = () => jump(slider.valueAsNumber);
+  guardSlider(slider).oninput = () => jump(slider.valueAsNumber);
   next.className = "mls-next";
   const bar = box("bar", back, next, play, button("Reset", onReset), box("scrub", slider, count));
   return {
-    nodes: { bar, caption: captionBox, stage, readout },
+    nodes: { bar, caption: captionBox, plots, readout },
     views,
     load,
     jump,
@@ -133,7 +134,7 @@ export function playback(root, { hand, onReset, onStep }) {
     predict,
     last,
     redraw: () => draw(false),
-    still: () => jump(run?.still ?? 0, false),
+    loaded: () => run && [run, pool],
     step: () => step,
     predicting: asking,
     veiled,

@@ -1,12 +1,15 @@
 // A whole stepper: it draws any scene from encoding.py, and knows no algorithm.
 
-import { describeView, parseView } from "./address.js";
 import { controlRow, toolRow } from "./controls.js";
 import { box, button } from "./dom.js";
 import { findBox, namesIn } from "./names.js";
 import { playback } from "./playback.js";
 import { runSource } from "./runs.js";
 import { fullScreenButton } from "./screen.js";
+import { describeView, parseView } from "./view.js";
+
+const BAD_LINK = "This link cannot be read: it may have been cut short. The book’s own run is shown instead.";
+const TOUCH_HINT = " Rest your finger on a ring to pick it up.";
 
 const brushHint = (tool) => `${tool}: press or draw on the plot. Choose Move to put the tool down.`;
 
@@ -19,11 +22,19 @@ export function player(root, data, python = {}) {
     frames.redraw();
     advise();
   });
-  const controls = controlRow(data.controls, live, (name, option) => runs.choose(name, option));
+  const stage = root.closest(".mlcourse-stage");
+  let waitShownIn = status; // or beside the hand, if that is what waits
+  const controls = controlRow(data.controls, live, (name, option) => {
+    waitShownIn = status;
+    runs.choose(name, option);
+  });
   const hand = {
     tool: tools.current,
     busy: () => runs.busy(),
-    wake: () => python.warm?.(status),
+    wake(display) {
+      waitShownIn = display;
+      python.warm?.(display);
+    },
     move(move, gesture, gathers) {
       top.style.height ||= `${top.offsetHeight}px`; // a longer caption must not shift the plot
       runs.move(move, gesture, gathers, (run) => (frames.predicting() ? 0 : (run.opening ?? Infinity)));
@@ -31,7 +42,7 @@ export function player(root, data, python = {}) {
     },
   };
   const frames = playback(root, { hand: live ? hand : undefined, onReset: reset, onStep: announce });
-  const runs = runSource(data, live && ((request) => python.ask(request, status)), { show, fail, describe, step: frames.step });
+  const runs = runSource(data, live && ((request) => python.ask(request, waitShownIn)), { show, fail, describe, step: frames.step });
   const predictButton = button("Predict", () => predict(!frames.predicting()));
   const names = () => frames.views.flatMap((view) => namesIn(view.frame()));
   const find = findBox(names, (name) => frames.views.forEach((view) => view.pin(name)));
@@ -51,7 +62,8 @@ export function player(root, data, python = {}) {
     error.textContent = "";
     root.classList.remove("mls-failed");
     remark.textContent = run.remark;
-    advice = live ? run.hint : (byHand && python.missing) || "";
+    const byTouch = run.hint && matchMedia("(pointer: coarse)").matches ? TOUCH_HINT : "";
+    advice = live ? run.hint + byTouch : (byHand && python.missing) || "";
     note.textContent = run.note;
     predictButton.hidden = !run.questions.length;
     tools.offer(live ? panels.flatMap((panel) => panel.tools ?? []) : []);
@@ -90,26 +102,45 @@ export function player(root, data, python = {}) {
   }
 
   function open(text) {
+    const refuse = () => {
+      runs.turnTo(data.state, () => data.step);
+      error.textContent = BAD_LINK;
+    };
     const view = parseView(data, text);
+    if (!view) return refuse();
+    waitShownIn = status;
     predict(view.predict);
-    runs.turnTo(view.state, () => view.step);
+    runs.turnTo(view.state, () => view.step, { otherwise: refuse });
   }
 
-  // Paper gets the frame that tells most, unless the reader has stepped to one.
+  // A page prints the reader's run, at the frame that tells most unless they have stepped to one.
+  // A slide prints the deck's own run at the deck's frame, whatever was done in the lecture.
   function print(on) {
-    if (on && !beforePrint) {
-      beforePrint = { step: frames.step(), predicting: frames.predicting() };
-      frames.predict(false);
-      if (!beforePrint.step) frames.still();
+    const put = ({ loaded: [run, pool], step, state, predicting, failed }) => {
+      frames.load(run, pool, step, false);
+      frames.predict(predicting);
+      controls.show(state);
+      remark.textContent = run.remark;
+      root.classList.toggle("mls-failed", failed);
+    };
+    if (on && !beforePrint && frames.loaded()) {
+      const [loaded, step, failed] = [frames.loaded(), frames.step(), root.matches(".mls-failed")];
+      beforePrint = { loaded, step, failed, state: runs.state(), predicting: frames.predicting() };
+      put({ ...beforePrint, step: step || loaded[0].still, predicting: false, ...(stage && handout()) });
     } else if (!on && beforePrint) {
-      frames.predict(beforePrint.predicting);
-      frames.jump(beforePrint.step, false);
+      put(beforePrint);
       beforePrint = undefined;
     }
   }
 
+  function handout() {
+    const [{ state }, frame] = [parseView(data, stage.dataset.open ?? ""), Number(stage.dataset.print)];
+    return { loaded: runs.stored(state), step: frame >= 0 ? frame : Infinity, state, failed: false };
+  }
+
   root.onkeydown = (event) => {
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (stage) return; // the deck's keys go through the frames, and then on to the next slide
     if (!by || event.altKey || event.ctrlKey || event.metaKey) return;
     event.stopPropagation(); // or the site would turn the page
     if (event.target.matches("input, select, .mls-table *")) return;
@@ -117,12 +148,12 @@ export function player(root, data, python = {}) {
     frames.turn(by);
   };
 
-  const { bar, caption, stage, readout } = frames.nodes;
+  const { bar, caption, plots, readout } = frames.nodes;
   const top = box("top", bar, remark, caption);
   const choices = box("choices", ...controls.nodes, tools.root, predictButton, find, controls.boxes);
   const heading = box("heading", box("title", data.title), fullScreenButton(root));
-  root.replaceChildren(heading, top, choices, box("alerts", status, error), stage, hint, note, readout);
-  if (root.closest(".mlcourse-stage")) {
+  root.replaceChildren(heading, top, choices, box("alerts", status, error), plots, hint, note, readout);
+  if (stage) {
     root.classList.add("mls-fill");
     bar.append(controls.boxes, choices); // a slide has no height to spare
   }
@@ -148,7 +179,6 @@ export function player(root, data, python = {}) {
     back: () => frames.turn(-1),
     go: (to) => frames.jump(to),
     describe: () => describeView(data, { state: runs.state(), step: frames.step(), predict: frames.predicting() }),
-    still: frames.still,
     pause: frames.pause,
     reset,
     predict,

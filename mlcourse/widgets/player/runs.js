@@ -40,7 +40,8 @@ export function runSource(data, ask, view) {
       if (!reply.error) {
         if (job.move) state = { ...state, byHand: reply.state.byHand };
         show(reply.run, unpack(reply.pool), job.to);
-      } else if (job.move || reply.lost) {
+      } else if (reply.unforeseen && job.otherwise) job.otherwise();
+      else if (job.move || reply.lost) {
         state = shown;
         view.fail(reply.error, false);
       } else show(reply.error);
@@ -56,19 +57,20 @@ export function runSource(data, ask, view) {
   }
 
   // Go to a state, and to the frame that the function `to` picks from its run.
-  function turnTo(next, to, key = Symbol()) {
+  // If Python can make no sense of the state, `otherwise()` is called.
+  function turnTo(next, to, { key = Symbol(), otherwise } = {}) {
     const bare = { ...next, byHand: {} };
     state = ask ? next : [next, bare, data.state, { ...data.state, byHand: {} }].find(stored);
     const run = !(ask && Object.keys(state.byHand).length) && stored(state);
     if (run || pending().some((job) => job.move)) cancel();
-    run ? show(run, pool, to) : enqueue({ key, to });
+    run ? show(run, pool, to) : enqueue({ key, to, otherwise });
     view.describe(state);
   }
 
   function choose(name, option) {
     const { kind, clears } = data.controls.find((control) => control.name === name);
     const next = { chosen: { ...state.chosen, [name]: option }, byHand: without(state.byHand, [name, ...clears]) };
-    turnTo(next, () => (data.keepStep ? view.step() : kind === "slider" ? Infinity : 0), name);
+    turnTo(next, () => (data.keepStep ? view.step() : kind === "slider" ? Infinity : 0), { key: name });
   }
 
   function reset() {
@@ -89,6 +91,7 @@ export function runSource(data, ask, view) {
     reset,
     adopt,
     turnTo,
+    stored: (wanted) => [stored(wanted), pool],
     move: (move, key, gathers, to) => enqueue({ key, move, gathers, to }),
     state: () => state,
     busy: () => pending().length > 0,

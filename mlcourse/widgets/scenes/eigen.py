@@ -79,7 +79,7 @@ def _plane(
         Mark("arrows", Frames([[ORIGIN, tip]] for tip in tips), 1, 2.5, legend="Ax"),
         Mark("arrows", Frames([[ORIGIN, u]] for u in xs), "ink", 2.5, legend="x"),
     ]
-    tip = Handle("x", Frames(xs), lambda move: {"angle": pointed(move.xy, angles[aligned])})
+    tip = Handle("x", Frames(xs), lambda m: {"angle": pointed(m.xy, angles[aligned])}, shown=0)
     title = "x goes round, and Ax follows"
     return Panel(title, x, y, marks, equal=True, width=1.15, handles=[tip, drag])
 

@@ -179,7 +179,7 @@ def _with_hands(panel: Panel, x: Axis, data: Outcomes, xy: Matrix) -> Panel:
         return {"points": flipped}
 
     erase = Tool("Erase", lambda move: {"points": points[reach(move) > 1]}, stroke=True)
-    handles = [Handle("Point", xy, drag, small=True)]
+    handles = [Handle("Point", xy, drag, small=True, shown=1)]
     return replace(panel, handles=handles, tools=[Tool("Add", add), Tool("Flip", flip), erase])
 
 

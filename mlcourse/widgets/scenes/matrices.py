@@ -59,4 +59,4 @@ def column_marks(A: Matrix, x: Axis, **also: Callable[[Move], Any]) -> tuple[lis
         Mark("points", A.T, 3, 3.5),
         Mark("text", A.T, labels=["column 1", "column 2"], offset=(0, 21)),
     ]
-    return marks, Handle("Column", A.T, drag, holds=True)
+    return marks, Handle("Column", A.T, drag, holds=True, decimals=decimals)

@@ -1,6 +1,7 @@
 """Newton's method: the function, its local parabola, the jump and the error."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -31,23 +32,27 @@ def scene(
     method: str | Method,
     home: Any = (),
     by_hand: ByHand = UNTOUCHED,
-    held: tuple[Axis, Axis] | None = None,
+    held: Any = None,
 ) -> Scene:
     """Run a method from a start. If f is undefined there, the picture reaches to `home`."""
     x0 = by_hand["start"].reshape(np.shape(start)) if "start" in by_hand else start
     run = quiet_minimize(f, x0, NEWTONS[method] if isinstance(method, str) else method)
     path = np.array([np.atleast_1d(step.x) for step in run.steps])
     beside = () if np.isfinite(run.steps[0].value) else home
-    damped, remark = method == "damped Newton", ""
+    damped, remark, asked = method == "damped Newton", "", []
     with np.errstate(all="ignore"):  # a run that diverges is drawn as far as the numbers go
         if path.shape[1] == 1:
             x = path[:, 0]
             local = [_or_nan(g, np.shape(start)) for g in (f.value, f.gradient, f.hessian)]
             expansions = np.array([[g(at) for g in local] for at in x])
             windows = [held[0]] * len(x) if held else list(_windows(x, run.converged, beside))
+            overview = _overview(x, run.converged, first := np.append(home, x[0])[0])
             if by_hand and not held:
-                windows[-1] = _overview(x, run.converged, float(np.ravel(home)[0]))
-            main = _parabola_panel(local[0], run, x, expansions, windows, held and held[1])
+                windows[-1] = overview
+            span = max(w.high - w.low for w in (windows[0], overview))
+            span = min(span, 6 * max(abs(x[0]), abs(first)) or span)
+            main, question = _parabola_panels(local[0], run, x, expansions, windows, held, span)
+            asked = [] if held else [question]
             moves = [
                 _jump(t, x, expansions[t, 1], expansions[t, 2], damped) for t in range(len(x) - 1)
             ]
@@ -80,6 +85,7 @@ def scene(
         still=max(0, len(path) - 6) * run.converged,
         remark=remark,
         questions=[f"{place} What happens next?" for place in places],
+        asked=asked and [*asked, error],
     )
 
 
@@ -165,14 +171,16 @@ def _overview(x: Vector, converged: bool, home: float) -> Axis:
     return Axis.around("x", home, np.clip(x[:3], -reach, reach), pad=0.35)
 
 
-def _parabola_panel(
+def _parabola_panels(
     f: Callable[[float], float],
     run: Minimization,
     x: Vector,
     expansions: Matrix,
     windows: list[Axis],
-    height: Axis | None,
-) -> Panel:
+    held: Any,
+    span: float,
+) -> tuple[Panel, Panel]:
+    """Return the panel, and the same on axes that do not tell where the next jump lands."""
     values, slopes, curvatures = expansions.T
     following = np.append(x[1:], x[-1])
 
@@ -181,14 +189,17 @@ def _parabola_panel(
 
     landings = np.array([parabola(t, following[t]) for t in range(len(x))])
     heights, curves = {}, {}
-    for window in dict.fromkeys(windows):
+    # A question keeps the window of the frame before. The first gets one centred on the start.
+    centred = Axis.around("x", x[0] + (abs(x[0]) or 1) * np.array([-2, 2]), pad=0)
+    earlier = windows if held else [centred, *windows[:-1]]
+    for window in dict.fromkeys([*windows, *earlier]):
         here = np.array([w is window for w in windows])
         curves[window] = [pairs(window.grid(120), [f(u) for u in window.grid(120)])]
         visited = np.concatenate([values[here], values[1:][here[:-1]], landings[here]])
-        if len(set(visited[np.isfinite(visited)])) < 2:
+        if held or len(set(visited[np.isfinite(visited)])) < 2:
             visited = curves[window][0][:, 1]
         lowest = np.nanmin(np.append(curves[window][0][:, 1], np.inf)) if run.converged else []
-        heights[window] = height or Axis.around("f(x)", visited, lowest, pad=0.22)
+        heights[window] = (held and held[1]) or Axis.around("f(x)", visited, lowest, pad=0.22)
     frames = range(len(x))
     parabolas = Frames(
         [pairs(w.grid(50), parabola(t, w.grid(50)))] * bool(w.low <= x[t] <= w.high)
@@ -200,7 +211,6 @@ def _parabola_panel(
     heads = Frames(pairs(x[t], values[t]) for t in frames)
     names = Frames([f"x{subscript(t)}"] for t in frames)
     marks = [
-        Mark("lines", Frames(curves[w] for w in windows), 0, 2.4, legend="f"),
         Mark("lines", parabolas, 1, 1.8, style="dashed", legend="local parabola", ahead=True),
         Mark("lines", [pairs(x, values)], "ink", 1, 0.6, trail=Frames(t + 1 for t in frames)),
         Mark("points", pairs(x, values), "ink", 3, 0.6, first=Frames(frames)),
@@ -209,9 +219,15 @@ def _parabola_panel(
         Mark("points", heads, 0, 5.5, style="bold"),
         Mark("text", heads, size=13, labels=names, offset=(-16, 18)),
     ]
-    start = Handle("Start", heads[0], lambda move: {"start": move.xy[0]}, holds=True)
-    axes = Frames(windows), Frames(heights[w] for w in windows)
-    return Panel("The function and its parabola", *axes, marks, 0.8, width=1.6, handles=[start])
+    start = Handle("Start", heads[0], lambda move: {"start": move.xy[0]}, holds=True, shown=1)
+    handles = [replace(start, scale=(x[0], span))]
+
+    def panel(xs: list[Axis]) -> Panel:
+        drawn = [Mark("lines", Frames(curves[w] for w in xs), 0, 2.4, legend="f"), *marks]
+        axes = Frames(xs), Frames(heights[w] for w in xs)
+        return Panel("The function and its parabola", *axes, drawn, 0.8, width=1.6, handles=handles)
+
+    return panel(windows), panel(earlier)
 
 
 def _contour_panel(

@@ -87,9 +87,8 @@ def _planes(A: Matrix, steps: Sequence[PowerStep], held: tuple[Axis, Axis] | Non
         Mark("arrows", Frames([[ORIGIN, u]] for u in xs), 0, 2.5, legend="x"),
     ]
     title = "x and the lines of the eigenvectors" if len(lines) else "x finds no real eigenvector"
-    start = Handle(
-        "Start", xs[:1], lambda move: {"x0": unit(pointed(move.xy, [*angles, *(angles + 180)]))[0]}
-    )
+    both_ways = [*angles, *(angles + 180)]
+    start = Handle("Start", xs[:1], lambda m: {"x0": unit(pointed(m.xy, both_ways))[0]}, shown=0)
     x, y = held or square_axes(1.25 * (np.abs(A).max() or 1))
     columns, drag = column_marks(A, x)
     return [

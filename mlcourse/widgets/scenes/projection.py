@@ -157,7 +157,7 @@ def _cloud(
         return {"data": with_row(chosen, move.item, move.xy), "angle": None}
 
     arm = 0.92 * min(x.high - mean[0], mean[0] - x.low, y.high - mean[1])
-    handles = [Handle("The line", Frames(mean + arm * directions), turn)]
+    handles = [Handle("The line", Frames(mean + arm * directions), turn, shown=0)]
     handles += [Handle("Point", chosen, drag, small=True, holds=True)] * movable
     title = "Each point drops onto the line"
     return Panel(title, x, y, marks, equal=True, width=1.15, handles=handles)

@@ -48,14 +48,17 @@ def figure(cell: Cell) -> str:
     raise DeckError("that cell shows no figure.")
 
 
-def stepper(cell: Cell, stops: str | None = None, **controls: str) -> str:
+def stepper(
+    cell: Cell, stops: str | None = None, handout: str | None = None, **controls: str
+) -> str:
     for output in cell.get("outputs", []):
         html = "".join(output.get("data", {}).get("text/html", ""))
         if 'class="mlcourse-stepper' in html:
             _check_controls(html, controls)
             frames = "" if stops is None else f'data-stops="{_numbers(stops)}"'
+            printed = _numbers(handout or stops or "last")[-1]
             return (
-                f'<div class="mlcourse-stage" data-prevent-swipe {frames} '
+                f'<div class="mlcourse-stage" data-prevent-swipe {frames} data-print="{printed}" '
                 f'data-open="{escape(urlencode(controls))}">{html}</div>'
             )
     raise DeckError("that cell shows no stepper.")
