@@ -48,6 +48,7 @@ parts:
     chapters:
       - file: book/practice
       - file: book/own-data
+      - file: book/assignments/project
   - caption: Reference
     chapters:
       - file: book/reference/notation
