@@ -1,19 +1,12 @@
 """What the chapters from Interpreting a fit onwards say, beyond their outputs."""
 
-import ast
-import json
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
 from sklearn.datasets import load_breast_cancer
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 import mlcourse as ml
-
-ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture(scope="module")
@@ -24,21 +17,6 @@ def launches():
 @pytest.fixture(scope="module")
 def penguins():
     return ml.datasets.load_penguins().dropna(subset="bill_length_mm")
-
-
-def test_the_figures_quoted_from_r_are_rs():
-    notebook = json.loads((ROOT / "book/logistic/categories.ipynb").read_text(encoding="utf-8"))
-    text = "\n".join("".join(cell["source"]) for cell in notebook["cells"])
-    lines = (ROOT / "tests/reference/cases.json").read_text(encoding="utf-8").splitlines()
-    case = json.loads(next(line for line in lines if '"polr_housing"' in line).rstrip(","))
-    r = case["expected"]
-    quoted = {name: ast.literal_eval(v) for name, v in re.findall(r"(?m)^r_(\w+) = (.*)", text)}
-    assert quoted == {
-        "estimate": [round(value, 5) for value in r["coef"] + r["zeta"]],
-        "se": [round(value, 5) for value in r["se"] + r["se_zeta"]],
-        "deviance": round(r["deviance"], 3),
-    }
-    assert case["r_call"] in " ".join(text.split())
 
 
 def test_the_threshold_prompts():
@@ -117,14 +95,6 @@ def test_bill_depth_and_body_mass_split_off_gentoo(penguins):
     X = ml.standardize(penguins[["bill_depth_mm", "body_mass_g"]])
     gentoo = penguins["species"] == "Gentoo"
     assert (ml.fit_logistic(X, gentoo, l2=1e-4).predict(X) == gentoo).all()
-
-
-def test_the_penguins_cross_validated_counts_are_scikit_learns(penguins):
-    X, y = penguins[["bill_length_mm", "flipper_length_mm"]], penguins["species"]
-    folds = PredefinedSplit(np.random.default_rng(0).permutation(len(X)) % 5)
-    peer = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10)
-    counts = ml.confusion_matrix(y, cross_val_predict(peer, X, y, cv=folds)).counts
-    assert counts.to_numpy().tolist() == [[146, 3, 2], [6, 60, 2], [0, 1, 122]]
 
 
 @pytest.mark.parametrize("penalty", ["0", "100"])

@@ -49,7 +49,7 @@ def test_other_spellings_find_the_same_term(first_three):
         "regularization": "Regularisation",
         "centering": "Centring",
         "standardize": "Standardising",
-        "nearest neighbors": "Nearest neighbours",
+        "neighborhood": "Neighbourhood",
         "generalized linear models": "Generalised linear model",
         "kmeans": "k-means",
         "p value": "p-value",
