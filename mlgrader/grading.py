@@ -26,7 +26,7 @@ from mlgrader.store.opening import folder_for
 from mlgrader.store.paper import save_paper
 from mlgrader.store.receiving import await_other_files, receive
 from mlgrader.store.records import Folder, Record, locked
-from mlgrader.store.transcript import is_installed, transcribe
+from mlgrader.store.transcript import PYTHON, is_installed, transcribe
 
 
 def grade(
@@ -89,6 +89,7 @@ def _grade_changed(assignment: Assignment, folder: Folder, sandbox: Sandbox) -> 
 def _is_due(record: Record, folder: Folder, limits: list[float]) -> bool:
     """Whether the notebook, the assignment, or what held its last run back has changed."""
     is_freed = record.limits_hit not in ([], limits) or any(map(is_installed, record.lacked))
+    is_freed |= record.unread_by not in ("", PYTHON)
     return bool(record.content) and (is_freed or not folder.is_current(record))
 
 

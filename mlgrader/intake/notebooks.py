@@ -44,7 +44,10 @@ def read_cells(content: bytes) -> list[Cell]:
         cells = [_cell(cell) for cell in stored]
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
         raise Unreadable("is damaged, or is not a notebook") from error
-    if sum(len(cell.source) for cell in cells if cell.is_code) > MAX_SOURCE:
+    if (
+        sum(len(cell.source) for cell in cells if cell.is_code and not cell.is_portable)
+        > MAX_SOURCE
+    ):
         raise Unreadable(f"has more than {MAX_SOURCE:,} characters of code")
     return [cell for cell in cells if cell.source]
 
@@ -86,5 +89,5 @@ def _cell(cell: dict[str, Any]) -> Cell:
 
 
 def _text(lines: str | list[str]) -> str:
-    """Join the lines. JSON can hold half a character, which no file could."""
+    """Join the lines. JSON can hold a lone surrogate, which UTF-8 cannot, so that becomes "?"."""
     return (lines if isinstance(lines, str) else "".join(lines)).encode(errors="replace").decode()

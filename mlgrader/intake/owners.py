@@ -5,14 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from mlgrader.errors import Unreadable
-from mlgrader.intake.answers import find_work
+from mlgrader.intake.answers import Work, find_work
 from mlgrader.intake.archive import File
 from mlgrader.intake.senders import Sender, is_receipt, read_senders
 from mlgrader.publishing.assignment import Assignment
 
 COPY = re.compile(r"(?: ?\((\d+)\)|-(?:Copy)?(\d+))$")
+SAME_TIME = 120  # seconds: files that were zipped or uploaded together have dates this close
 MAX_CANDIDATES = 20
 MAX_WRAPPERS = 10
 
@@ -27,6 +29,15 @@ class Submission:
     notes: list[str] = field(default_factory=list)
     others: list[File] = field(default_factory=list)
     modified: float = 0
+
+
+class _Candidate(NamedTuple):
+    """A notebook that is this assignment."""
+
+    sender: Sender
+    file: File
+    content: bytes
+    work: Work
 
 
 def collect(files: list[File], assignment: Assignment) -> Iterator[Submission]:
@@ -76,7 +87,7 @@ def _is_notebook(file: File) -> bool:
 
 def _choose(sent: list[tuple[Sender, File]], assignment: Assignment) -> Submission:
     """The latest notebook that is this assignment and has been worked on."""
-    sent = sorted(sent, key=lambda pair: _lateness(*pair), reverse=True)
+    sent = sorted(sent, key=_lateness, reverse=True)
     notebooks = [pair for pair in sent if _is_notebook(pair[1]) or pair[1].problem]
     usable, notes = [], []
     for sender, file in notebooks[:MAX_CANDIDATES]:
@@ -86,9 +97,12 @@ def _choose(sent: list[tuple[Sender, File]], assignment: Assignment) -> Submissi
         except Unreadable as error:
             notes.append(f"{file.parts[-1]} {error}")
         else:
-            usable.append((work.touched, sender, file, content))
+            usable.append(_Candidate(sender, file, content, work))
     if usable:
-        _, sender, chosen, notebook = max(usable, key=lambda found: found[0])
+        (sender, chosen, notebook, _), *rivals = _latest(usable)
+        if rivals:
+            names = " or ".join(rival.file.parts[-1] for rival in rivals)
+            notes.append(f"{chosen.parts[-1]} was graded, but no date shows it newer than {names}")
     else:
         (sender, chosen), notebook = (notebooks or sent)[0], None
         notes = notes or ["no notebook was sent"]
@@ -100,6 +114,36 @@ def _choose(sent: list[tuple[Sender, File]], assignment: Assignment) -> Submissi
     return Submission(sender, "/".join(chosen.parts), notebook, notes, others, chosen.modified)
 
 
-def _lateness(sender: Sender, file: File) -> tuple:
-    copy = COPY.search(_stem(file.parts[-1]))
-    return sender.upload, int((copy[1] or copy[2])[:20]) if copy else 0, file.modified
+def _latest(usable: list[_Candidate]) -> list[_Candidate]:
+    """The notebook to grade, and then any with other answers that may be as new.
+
+    `usable` has the latest first. Where dates cannot tell, the fullest is taken, and then the
+    name decides: a browser's "(2)" is a later file, and Jupyter's "-Copy1" is a backup.
+    """
+    usable = [one for one in usable if one.work.touched] or usable
+    upload, modified = usable[0].sender.upload, usable[0].file.modified
+    close = [
+        one
+        for one in usable
+        if one.sender.upload == upload and modified - one.file.modified <= SAME_TIME
+    ]
+
+    def promise(one: _Candidate) -> tuple:
+        stem = _stem(one.file.parts[-1])
+        return len(one.work.answers), "-Copy" not in stem, _copy_number(stem)
+
+    def text(one: _Candidate) -> list[str]:
+        return [cell.source for cell in one.work.cells]
+
+    best = max(close, key=promise)
+    return [best, *(one for one in close if text(one) != text(best))]
+
+
+def _lateness(sent: tuple[Sender, File]) -> tuple:
+    sender, file = sent
+    return sender.upload, file.modified, _copy_number(_stem(file.parts[-1]))
+
+
+def _copy_number(stem: str) -> int:
+    copy = COPY.search(stem)
+    return int((copy[1] or copy[2])[:20]) if copy else 0

@@ -5,20 +5,22 @@ only after every output that a student will see has been collected, so nothing a
 test can reach the feedback.
 """
 
+import ast
 import builtins
 import contextlib
 import importlib
-import io
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import wraps
 
 import mlcourse.classroom
 from mlgrader.runner.judging import Copy, judge_here, run_test
+from mlgrader.runner.libraries import imports, library_names
+from mlgrader.runner.modules import OwnFiles
 from mlgrader.runner.protocol import FAILED, PASSED, Message, Test, Time
-from mlgrader.runner.shell import attempt, outputs, start_shell
-from mlgrader.runner.statements import IMPORTING, Statement, compiled, execute, split
-from mlgrader.runner.variables import Origins, Scope, Snapshot, cells_behind, reads
+from mlgrader.runner.shell import Stream, attempt, outputs, start_shell
+from mlgrader.runner.statements import IMPORTING, Statement, compiled, execute, importing, split
+from mlgrader.runner.variables import Origin, Origins, Scope, Snapshot, behind, reads
 
 
 class Notebook:
@@ -32,19 +34,22 @@ class Notebook:
         self.seen: dict[str, Message] = {}  # by test: what the student saw when its copy was made
         self.guarded: set[str] = set()  # the assignment's data, and the answers
         self.literal = False
+        self.files = OwnFiles({})
 
         # The open cell.
         self.number, self.file, self.quiet = 0, "", False
         self.statements: Sequence[Statement] = []
         self.snapshot: Snapshot | None = None
-        self.missing: list[str] = []  # the modules that it could not import
-        self.checks: list[tuple[Test, object, io.StringIO]] = []  # made by its last statement
+        self.checks: list[tuple[Test, object, Stream]] = []  # made by its last statement
 
-        setattr(builtins, IMPORTING, self._importing)
+        setattr(builtins, IMPORTING, importing)
         self._watch_checks()
 
-    def begin(self, tests: list[Message], literal: bool) -> Message:
-        self.literal = literal
+    def begin(self, tests: list[Message], modules: dict[str, str], literal: bool) -> Message:
+        """Learn the tests' visible parts, and write the student's own Python files."""
+        self.literal, self.files = literal, OwnFiles(modules)
+        if modules and not literal:
+            self.files.forgive(self.shell)
         self.tests = {test["name"]: Test(**test) for test in tests}
         return {"outcome": PASSED}
 
@@ -56,21 +61,15 @@ class Notebook:
         def read() -> None:
             importlib.invalidate_caches()  # an earlier cell may have written a module
             self.snapshot = Snapshot(self.shell.user_ns, self.guarded) if added else None
-            self.statements, self.file, reply["whole"] = split(
-                code, self.shell, literal=self.literal
-            )
+            self.statements, self.file = split(code, self.shell, literal=self.literal)
             self.shell.events.trigger("pre_execute")
 
         self.number, self.statements, self.quiet = number, [], code.endswith(";")
-        self.missing = []
         self.shell.start_output(drawn=drawn)
         if test:
-            self.seen[test] = {"cells": cells_behind(self.tests[test].asked, self.origins)}
+            self.seen[test] = self._makers(self.tests[test].asked)
             self._copy(test, {})
-        reply: Message = {}
-        outcome = attempt(read, time)
-        outcome = FAILED if outcome == PASSED and not reply["whole"] else outcome
-        return {"outcome": outcome, "count": len(self.statements)}
+        return {"outcome": attempt(read, time), "count": len(self.statements)}
 
     def run(self, index: int, time: Time) -> Message:
         """Run one statement of the open cell."""
@@ -88,8 +87,7 @@ class Notebook:
             bound = {name for name, value in scope.items() if before.get(name, before) is not value}
             if not self.snapshot:  # IPython keeps its own variables under names such as _ and __
                 self.guarded |= {name for name in bound if not name.startswith("_")}
-            if IMPORTING not in code.co_names:  # an import does not make its cell part of an answer
-                self.origins |= dict.fromkeys(bound, (self.number, code))
+            self._note_origin(bound, Origin(self.number, statement, reads(code)))
             self._keep_checked(outcome, reads(code))
         return {"outcome": outcome}
 
@@ -104,9 +102,8 @@ class Notebook:
         outcome = attempt(finish, time)
         if undo:
             self.shell.user_ns.update(changes)
-        outcome = FAILED if outcome == PASSED and self.missing else outcome
-        facts = {"outcome": outcome, "meddled": bool(changes), "missing": self.missing}
-        return facts | outputs.take()
+        outcome = FAILED if outcome == PASSED and outputs.failed else outcome
+        return {"outcome": outcome, "meddled": bool(changes)} | outputs.take()
 
     def recall(self, test: str) -> Message:
         """What the student saw when they last checked a task, if they did."""
@@ -121,8 +118,7 @@ class Notebook:
             self.shell.events.trigger("post_execute")
 
         self.shell.start_output(drawn=True)
-        facts = {"outcome": attempt(act, time), "cells": cells_behind(known.asked, self.origins)}
-        return facts | outputs.take()
+        return {"outcome": attempt(act, time)} | self._makers(known.asked) | outputs.take()
 
     def judge(self, test: str, code: str, at_end: bool, time: Time) -> Message:
         """Run a whole test cell, on what the notebook ended with or on what was last checked."""
@@ -132,13 +128,20 @@ class Notebook:
         copy = Copy(self.tests[test], self.shell, {}) if at_end else self.copies.pop(test)
         return copy.judge(code, time)
 
-    @contextlib.contextmanager
-    def _importing(self) -> Iterator[None]:
-        try:
-            yield
-        except ImportError as error:
-            outputs.report(error)
-            self.missing.append(error.name or "a module")
+    def _note_origin(self, bound: set[str], origin: Origin) -> None:
+        imported = imports(origin.statement)  # an import does not make its cell part of an answer
+        for name in bound:
+            earlier = self.origins.get(name, []) if name in origin.names else []
+            self.origins[name] = [] if name in imported else [*earlier, origin]
+
+    def _makers(self, names: Collection[str]) -> Message:
+        """The cells that made these answers, and what the answers take from libraries."""
+        origins = behind(names, self.origins)
+        mention = Origin(self.number, ast.Tuple([ast.Name(name) for name in names]), set(names))
+        calls = []
+        with contextlib.suppress(Exception):  # looking at a student's objects can run their code
+            calls = library_names([mention, *origins], self.shell.user_ns, self.files)
+        return {"cells": [origin.cell for origin in origins], "calls": calls}
 
     def _watch_checks(self) -> None:
         """Note each answer that is checked, by whatever name and in whichever cell."""
@@ -146,7 +149,7 @@ class Notebook:
 
         @wraps(check)
         def watched(name: str, answer: object) -> None:
-            verdict = io.StringIO()
+            verdict = Stream()
             tests = [test for test in self.tests.values() if test.check and test.check == name]
             self.checks += [(test, answer, verdict) for test in tests]
             with contextlib.redirect_stdout(verdict):
@@ -163,11 +166,12 @@ class Notebook:
             if ticked or not self.seen.get(test.name, {}).get("ticked"):
                 lines = verdict.getvalue().splitlines()
                 answers[test.name] = {test.subject: answer}
-                self.seen[test.name] = {
+                makers = self._makers(names)
+                self.seen[test.name] = makers | {
                     "outcome": PASSED if ticked else outcome,
                     "ticked": ticked,
                     "text": "".join(f"{line[:500]}\n" for line in lines[-30:]),
-                    "cells": [self.number, *cells_behind(names, self.origins)],
+                    "cells": [self.number, *makers["cells"]],
                 }
         for name, subject in answers.items():
             self._copy(name, subject)

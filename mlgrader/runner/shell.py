@@ -24,12 +24,26 @@ class OutOfTime(BaseException):
     """Not an Exception, so that ``except Exception`` in a student's loop lets it through."""
 
 
-class Outputs(io.TextIOBase):
-    """The text and figures of the running cell, up to a limit."""
+class Stream(io.StringIO):
+    """Stands for `sys.stdout`, and answers a library's questions as a kernel's stream does."""
+
+    encoding = "UTF-8"
+    errors = "strict"
+
+    def fileno(self) -> int:
+        return 1
+
+
+class Outputs(Stream):
+    """The text and figures of the running cell, up to a limit, and what this machine lacked."""
 
     def __init__(self) -> None:
+        super().__init__()
         self.text = ""
         self.figures: list[str] = []
+        self.missing: list[str] = []  # the modules that could not be imported
+        self.unread = False  # whether some code was not valid in this version of Python
+        self.failed = False  # whether any error was reported, even one that stopped nothing
 
     def write(self, text: str) -> int:
         self.text += text[: MAX_TEXT - len(self.text)]
@@ -44,11 +58,20 @@ class Outputs(io.TextIOBase):
 
     def report(self, error: BaseException | None) -> None:
         self.write("".join(traceback.format_exception_only(error)))
+        self.failed = True
+        self.note_cause(error)
+
+    def note_cause(self, error: BaseException | None) -> None:
+        """Remember an error that the student's own machine may not have raised."""
+        self.unread |= isinstance(error, SyntaxError)
+        if isinstance(error, ImportError) and (error.name or "a module") not in self.missing:
+            self.missing.append(error.name or "a module")
 
     def take(self) -> Message:
         """Hand over all that there is, and begin again."""
-        taken = {"text": self.text, "figures": self.figures}
-        self.text, self.figures = "", []
+        taken = {name: getattr(self, name) for name in ("text", "figures", "missing", "unread")}
+        self.text, self.figures, self.missing = "", [], []
+        self.unread = self.failed = False
         return taken
 
 

@@ -2,10 +2,11 @@
 
 import ast
 import asyncio
+import contextlib
 import copy
 import inspect
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from types import CodeType
 from typing import Any
 
@@ -13,30 +14,40 @@ from mlgrader.runner.shell import Shell, outputs
 
 # These run the rest of the cell as one piece, and change only what is printed.
 WRAPPERS = re.compile(r"\A(\s*%%(time|capture)\b.*)+")
-IMPORTING = "__importing__"
+IMPORTING = "__importing__"  # the name under which a student's code finds `importing`
 
 Statement = ast.stmt | ast.Module  # or a whole cell, which stands or falls as one
 
 
-def split(cell: str, shell: Shell, *, literal: bool) -> tuple[Sequence[Statement], str, bool]:
-    """A student's statements, a file name for tracebacks, and whether all could be read.
+def split(cell: str, shell: Shell, *, literal: bool) -> tuple[Sequence[Statement], str]:
+    """A cell's statements, and a file name for tracebacks.
 
     A `literal` cell is left in one piece, so that it stops where it would in Jupyter.
     """
     source = shell.transform_cell(WRAPPERS.sub("", cell))
-    if literal:
-        return [ast.parse(source, "<cell>")], shell.compile.cache(source), True
+    file = shell.compile.cache(source)
+    return [ast.parse(source, "<cell>")] if literal else readable(source, "<cell>"), file
+
+
+def readable(source: str, file: str) -> list[ast.stmt]:
+    """The statements that this Python can read, with their imports made optional."""
     lines = source.split("\n")
     while True:
         try:
-            tree = ast.parse("\n".join(lines), "<cell>")
+            return _OptionalImports().visit(ast.parse("\n".join(lines), file)).body
         except SyntaxError as error:
             outputs.report(error)
             if not _blank_out(lines, min(error.lineno or 1, len(lines)) - 1):
                 raise
-        else:
-            whole = "\n".join(lines) == source
-            return _OptionalImports().visit(tree).body, shell.compile.cache(source), whole
+
+
+@contextlib.contextmanager
+def importing(handled: bool) -> Iterator[None]:
+    """Note a failed import and carry on. It is no error if the student's `try` has `handled` it."""
+    try:
+        yield
+    except ImportError as error:
+        (outputs.note_cause if handled else outputs.report)(error)
 
 
 def _blank_out(lines: list[str], at: int) -> bool:
@@ -53,17 +64,26 @@ class _OptionalImports(ast.NodeTransformer):
     """Guard each imported name apart: a library that is missing here costs only its uses."""
 
     def visit_Try(self, node: ast.Try) -> ast.Try:
-        return node  # the student has their own plan for a failure
+        """A failed import still reaches the student's handler, after the others have been tried."""
+        body, node.body = node.body, []
+        self.generic_visit(node)
+        imports = [line for line in body if isinstance(line, ast.Import | ast.ImportFrom)]
+        rest = [guarded for line in imports for guarded in self.visit_Import(line, True)]
+        handler = ast.ExceptHandler(ast.Name("ImportError", ast.Load()), None, [*rest, ast.Raise()])
+        node.body = [ast.copy_location(ast.Try(body, [handler], [], []), node)]
+        return ast.fix_missing_locations(node)
 
-    def visit_Import(self, node: ast.Import | ast.ImportFrom) -> Any:
+    def visit_Import(
+        self, node: ast.Import | ast.ImportFrom, handled: bool = False
+    ) -> list[ast.stmt]:
         if getattr(node, "module", "") == "__future__":
-            return node
-        guarded = []
+            return [node]
+        guarded: list[ast.stmt] = []
         for alias in node.names:
             single = copy.copy(node)
             single.names = [alias]
-            guard = ast.withitem(ast.Call(ast.Name(IMPORTING, ast.Load()), [], []))
-            block = ast.copy_location(ast.With([guard], [single]), node)
+            call = ast.Call(ast.Name(IMPORTING, ast.Load()), [ast.Constant(handled)], [])
+            block = ast.copy_location(ast.With([ast.withitem(call)], [single]), node)
             guarded.append(ast.fix_missing_locations(block))
         return guarded
 

@@ -1,5 +1,6 @@
 """Follow a notebook's variables: which cell made each, and whether a later one changed it."""
 
+import ast
 import contextlib
 import dis
 import io
@@ -7,20 +8,30 @@ import pickle
 from collections.abc import Iterable
 from functools import cache
 from types import CodeType
-from typing import Any
+from typing import Any, NamedTuple
 
 Scope = dict[str, Any]
-Origins = dict[str, tuple[int, CodeType]]  # the cell and statement that last gave a name its value
 
 
-def cells_behind(names: Iterable[str], origins: Origins) -> list[int]:
-    """The cells that made these names, and the names that those use, and so on."""
-    unseen, waiting, cells = dict(origins), list(names), []
+class Origin(NamedTuple):
+    """A statement that gave a name its value, the number of its cell, and the names it reads."""
+
+    cell: int
+    statement: ast.AST
+    names: set[str]
+
+
+Origins = dict[str, list[Origin]]  # several for a name that was made from its own earlier value
+
+
+def behind(names: Iterable[str], origins: Origins) -> list[Origin]:
+    """The statements that made these names, and the names that those read, and so on."""
+    unseen, waiting, found = dict(origins), list(names), []
     while waiting:
-        if origin := unseen.pop(waiting.pop(), None):
-            cells.append(origin[0])
-            waiting += reads(origin[1])
-    return cells
+        for origin in unseen.pop(waiting.pop(), []):
+            found.append(origin)
+            waiting += origin.names
+    return found
 
 
 @cache
@@ -43,7 +54,7 @@ class Snapshot:
         """The former values of those that have since been rebound, deleted or altered."""
         former = {}
         for name, value in self.values.items():
-            # A function is pickled by its name, so it has no contents once that is rebound.
+            # Pickling a function fails once its name is rebound. That is no change of contents.
             if self.contents[name] and _contents(value) not in (self.contents[name], b""):
                 former[name] = pickle.loads(self.contents[name])
             elif self.scope.get(name, self) is not value:

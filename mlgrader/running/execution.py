@@ -13,7 +13,7 @@ from mlgrader.running.session import Lost, Reply, Session
 
 MAX_TASKS = 64  # processes and threads, besides one for each test
 RUN_CELLS = 15  # a whole run may last as long as this many endless statements
-ADDED_CELLS = 2  # and the cells that a student added, as long as this many
+ADDED_CELLS = 2  # and the cells that a student added are hurried after as long as this many
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class Plan:
     """One way to run a notebook."""
 
     steps: list[Step]
-    hasty: bool = True  # an added cell's statements get little time
+    modules: dict[str, str] = field(default_factory=dict)  # the student's own files, by path
     undo: bool = False  # what an added cell does to the data or the answers is undone
     literal: bool = False  # a cell stops at its first failure, as in Jupyter
 
@@ -44,6 +44,7 @@ class Verdict:
     steps: list[Step]  # those that made the answer that was judged
     output: Output
     detail: str = ""
+    calls: tuple[str, ...] = ()  # what the answer takes from libraries
 
 
 @dataclass
@@ -75,7 +76,8 @@ class _Driver:
         self.skipped: dict[tuple, Reply] = {}
 
     def run(self, tests: dict[Test, str]) -> Run:
-        self._ask(("begin",), tests=[asdict(test) for test in tests], literal=self.plan.literal)
+        known = [asdict(test) for test in tests]
+        self._ask(("begin",), tests=known, modules=self.plan.modules, literal=self.plan.literal)
         run = Run({step: self._cell(number) for number, step in enumerate(self.plan.steps)})
         visible = {test.name: self._candidates(test.name, run) for test in tests}
         # From here on the runner has seen hidden tests, and nothing that it prints is shown.
@@ -86,13 +88,10 @@ class _Driver:
     def _cell(self, number: int) -> Reply:
         """Run every statement of a cell. Its outcome is that of the first that does not pass."""
         step = self.plan.steps[number]
-        limits = self.limits.hasty if step.added and self.plan.hasty else self.limits
         opened = self._ask(("open", number), self.limits, number=number, **asdict(step))
         outcomes = [opened.outcome]
         for index in range(min(opened.count, len(step.code))):
-            if step.added and self.added_seconds < 0:
-                outcomes.append(TIMED_OUT)
-                break
+            limits = self.limits.hasty if step.added and self.added_seconds < 0 else self.limits
             started = time.monotonic()
             try:
                 outcomes.append(self._ask(("run", number, index), limits, index=index).outcome)
@@ -108,7 +107,7 @@ class _Driver:
         candidates, limits = {}, self.limits
         if (checked := self._ask(("recall", test), test=test)).count:
             if cells := [reply for step, reply in run.cells.items() if step.test == test]:
-                checked = replace(cells[-1], cells=checked.cells)
+                checked = replace(cells[-1], cells=checked.cells, calls=checked.calls)
             candidates[False] = checked
             limits = limits.hasty if checked.outcome == TIMED_OUT else limits
         return {True: self._ask(("rehearse", test), limits, test=test)} | candidates
@@ -125,10 +124,10 @@ class _Driver:
                 break
             limits = limits.hasty if hidden.outcome == TIMED_OUT else limits
         steps = [step for number, step in enumerate(self.plan.steps) if number in shown.cells]
-        return Verdict(hidden.outcome, steps, shown.output, hidden.output["text"])
+        return Verdict(hidden.outcome, steps, shown.output, hidden.output["text"], shown.calls)
 
     def _ask(self, key: tuple, limits: Limits | None = None, **arguments: Any) -> Reply:
-        """Make the request that `key` begins with, unless it has already wrecked a runner."""
+        """Make a request, unless it wrecked an earlier runner. `key` is its action and place."""
         if key in self.skipped:
             return self.skipped[key]
         if time.monotonic() > self.deadline:

@@ -54,37 +54,33 @@ def score(
     stop: threading.Event,
     modules: dict[str, str],
 ) -> Score:
-    """Run the student's cells in their order, beside their own `modules`.
+    """Run the student's cells in their order, beside their own `modules`, past any failure.
 
-    If that loses marks, and it could make a difference, run their answers within a fresh copy of
-    the assignment; then their own order with the full time for their added cells; and then without
-    the statements that Jupyter would never have reached.
+    If that loses marks, and it could make a difference, run them as Jupyter would, where a failure
+    ends its cell; and then within a fresh copy of the assignment.
     """
     tests = read_tests(assignment)
     answers = [cell for cell in work.answers.values() if cell.is_code]
     best = Score({c: _step(c, work, assignment) for c in work.cells if c.is_code}, answers)
-    files = [Step(f"%%writefile {name}\n{code}") for name, code in modules.items()]
 
     def attempt(steps: list[Step], **how: bool) -> Run:
-        best.include(run := execute(Plan(files + steps, **how), tests, sandbox, stop))
+        best.include(run := execute(Plan(steps, modules, **how), tests, sandbox, stop))
         return run
 
     theirs = list(best.steps.values())
-    own = {best.steps[cell] for cell in answers}
+    own = {best.steps[cell] for cell in answers} | {step for step in theirs if step.added}
     first = attempt(theirs).cells
+    if best.setbacks and any(first[s].outcome == FAILED or first[s].missing for s in own):
+        attempt(theirs, literal=True)
     afresh = _afresh(work, best, assignment)
     differs = [step.code for step in afresh] != [step.code for step in theirs]
     if best.setbacks and (differs or any(reply.meddled for reply in first.values())):
         attempt(afresh, undo=True)
-    if best.setbacks and any(s.added and first[s].outcome == TIMED_OUT for s in theirs):
-        attempt(theirs, hasty=False)
-    if best.setbacks and any(first[s].outcome == FAILED for s in theirs if s.added or s in own):
-        attempt(theirs, hasty=False, literal=True)
     return best
 
 
 def _step(cell: Cell, work: Work, assignment: Assignment) -> Step:
-    """A blank answer counts as added: it must not undo one that was given in another cell."""
+    """How to run a cell. A blank answer counts as added, since the real one may be elsewhere."""
     if (place := work.places.get(cell)) is None:
         return Step(cell.source, added=True)
     if is_solution(assignment.blank.cells[place]):

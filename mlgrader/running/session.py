@@ -35,6 +35,8 @@ class Reply:
     count: int = 0  # of a cell's statements, or of a test's waiting copies
     cells: tuple[int, ...] = ()  # the steps that made an answer
     missing: tuple[str, ...] = ()  # the modules that a cell could not import
+    unread: bool = False  # whether a cell held code that this Python cannot read
+    calls: tuple[str, ...] = ()  # what an answer takes from libraries
     meddled: bool = False  # whether an added cell changed the assignment's data, or an answer
 
 
@@ -43,7 +45,7 @@ class Lost(Exception):
 
 
 class Session:
-    """One runner. All that it sends is a student's to forge, so it is bounded and checked."""
+    """One runner. A student could forge anything that it sends, so all is bounded and checked."""
 
     def __init__(self, process: Any, sandbox: Sandbox, tasks: int, stop: threading.Event) -> None:
         self.process, self.limits, self.tasks, self.stop = process, sandbox.limits, tasks, stop
@@ -83,6 +85,8 @@ class Session:
                     int(reply.get("count", 0)),
                     tuple(map(int, reply.get("cells", []))),
                     tuple(f"{name:.60}" for name in reply.get("missing", [])[:10]),
+                    bool(reply.get("unread")),
+                    tuple(f"{name:.100}" for name in reply.get("calls", [])[:500]),
                     bool(reply.get("meddled")),
                 )
         except (ValueError, TypeError, KeyError, OverflowError, RecursionError):

@@ -1,21 +1,17 @@
 """Take a download's submissions into the folder. The newest notebook stays, and none is lost."""
 
-import contextlib
-import re
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
 from mlgrader.errors import Unreadable
 from mlgrader.files import write
 from mlgrader.intake.answers import find_work
-from mlgrader.intake.notebooks import MAX_SOURCE
+from mlgrader.intake.modules import own_modules
 from mlgrader.intake.owners import Submission
 from mlgrader.intake.senders import Sender, own_name, sender_of
 from mlgrader.publishing.assignment import Assignment
 from mlgrader.store.records import Folder, Record, digest
 from mlgrader.store.uploads import keep_files, possible_answers
-
-MAX_MODULES = 20
 
 
 def receive(
@@ -30,9 +26,10 @@ def receive(
         keep_files(folder, record.key, submission)
         order = [submission.sender.upload, submission.modified, downloaded]
         if not record.content or _supersedes(submission, order, record, folder, assignment):
-            _adopt(submission, order, record, folder, assignment)
+            _adopt(submission, order, record, folder)
         else:
             _pass_over(submission, record, folder)
+        _take_modules(submission, order, record, assignment)
         await_other_files(record, folder, assignment)
         folder.save(record)
 
@@ -94,9 +91,7 @@ def _is_touched(content: bytes, assignment: Assignment) -> bool:
         return False
 
 
-def _adopt(
-    new: Submission, order: list[float], record: Record, folder: Folder, assignment: Assignment
-) -> None:
+def _adopt(new: Submission, order: list[float], record: Record, folder: Folder) -> None:
     path, notes = folder.notebook("submitted", record), record.notes if record.content else []
     if new.content is not None and digest(new.content) != record.content:
         notes = []
@@ -108,7 +103,17 @@ def _adopt(
         record.order = order
     record.lms_id, record.late, record.file = new.sender.lms_id, new.sender.late, new.file
     record.notes = list(dict.fromkeys(notes + new.notes))
-    modules = record.modules | _modules(new, assignment)
+
+
+def _take_modules(
+    new: Submission, order: list[float], record: Record, assignment: Assignment
+) -> None:
+    """Add the student's Python files. Those of an older upload or notebook only fill gaps."""
+    sent = own_modules(new, assignment)
+    modules = sent | record.modules
+    is_for_this = new.content is None or digest(new.content) == record.content
+    if sent and is_for_this and order >= max(record.order, record.modules_order):
+        modules, record.modules_order = record.modules | sent, order
     if modules != record.modules:
         record.modules, record.graded_source = modules, ""
 
@@ -131,15 +136,3 @@ def _set_aside(content: bytes, file: str, record: Record, folder: Folder) -> str
 
 def _earlier(content: bytes, record: Record, folder: Folder) -> Path:
     return folder.path / "earlier" / record.key / f"{digest(content)[:12]}.ipynb"
-
-
-def _modules(submission: Submission, assignment: Assignment) -> dict[str, str]:
-    """The student's own Python files, which their notebook may import."""
-    modules: dict[str, str] = {}
-    for file in submission.others:  # the latest comes first
-        name = own_name(file.parts[-1])
-        is_theirs = re.fullmatch(r"\w+\.py", name) and Path(name) not in assignment.files
-        if is_theirs and name not in modules and len(modules) < MAX_MODULES:
-            with contextlib.suppress(Unreadable):
-                modules[name] = file.read(MAX_SOURCE).decode("utf-8-sig", errors="replace")
-    return modules

@@ -37,6 +37,7 @@ class Answer(TypedDict):
     detail: str  # the hidden test's output, for the marker alone
     basis: str  # a person's mark holds for as long as this stays the same
     asked: NotRequired[str]  # the question in their copy, if it has since been replaced
+    caution: NotRequired[str]  # for the marker: the answer calls what its task does not allow
 
 
 @dataclass
@@ -53,7 +54,8 @@ class Record:
     content: str = ""  # a digest of the notebook; empty if none could be read
     notes: list[str] = field(default_factory=list)
     order: list[float] = field(default_factory=list)  # the greater, the later it was sent
-    modules: dict[str, str] = field(default_factory=dict)  # their own .py files, by name
+    modules: dict[str, str] = field(default_factory=dict)  # their own .py files, by path
+    modules_order: list[float] = field(default_factory=list)  # as `order`, for the latest of them
     enclosures: list[list[str]] = field(default_factory=list)  # files that may hold answers
     reopenings: int = 0  # how often new enclosures have come since the student was first graded
 
@@ -63,6 +65,7 @@ class Record:
     remarks: list[str] = field(default_factory=list)  # on the run, for the instructor
     limits_hit: list[float] = field(default_factory=list)  # the limits, if a cell met one
     lacked: list[str] = field(default_factory=list)  # libraries that it needed, and did not find
+    unread_by: str = ""  # the version of Python that could not read a line which it needed
     timed_out: bool = False
     judged: dict[str, dict[str, Any]] = field(default_factory=dict)  # what each mark rests on
 

@@ -1,21 +1,32 @@
 """Set down what a student gave for each question, and what the instructor should know of it."""
 
 import re
+import sys
 from dataclasses import replace
 from importlib.machinery import PathFinder
 from typing import Any
 
 from mlgrader.intake.answers import Work
 from mlgrader.intake.notebooks import Cell
+from mlgrader.publishing.allowed import read_allowed
 from mlgrader.publishing.assignment import Assignment, is_solution, is_test
-from mlgrader.publishing.signs import fingerprint, has_prose, is_only_comments, is_similar
+from mlgrader.publishing.signs import (
+    defined_names,
+    fingerprint,
+    has_prose,
+    is_only_comments,
+    is_similar,
+)
 from mlgrader.publishing.tasks import read_tests
 from mlgrader.runner.protocol import CRASHED, PASSED, TIMED_OUT
 from mlgrader.running.scoring import Score
 from mlgrader.store.records import Answer, Part, Record, crash_remarks, digest
 
 NUMBER = re.compile(r"^#+ \D*(\d+(?:\.\d+)+)", re.MULTILINE)  # the 2.4 of "### Question 2.4"
+# The errors that follow from a statement that did not run, in any cell and in a test.
 UNDEFINED = re.compile(r"NameError|UnboundLocalError")
+NOT_IMPORTED = re.compile(r"ImportError|ModuleNotFoundError|module '.*' has no attribute")
+PYTHON = "Python {}.{}".format(*sys.version_info)
 
 
 def transcribe(
@@ -40,6 +51,11 @@ def transcribe(
         answers[name] = Answer(auto=auto, outcome=outcome, parts=parts, detail=detail, basis=basis)
         if asked := _earlier_question(name, work, assignment):
             answers[name]["asked"] = asked
+    for name, allowed in read_allowed(assignment).items():
+        verdict = score.verdicts[name]
+        if verdict.outcome == PASSED and (calls := allowed.excess(verdict.calls)):
+            listed = ", ".join(calls[:5])
+            answers[name]["caution"] = f"{name} uses {listed}, which its task does not allow"
     tests = {verdict.outcome for verdict in score.verdicts.values()}
     outcomes = tests | {reply.outcome for reply in score.cells.values()}
     missing = {name.partition(".")[0] for reply in score.cells.values() for name in reply.missing}
@@ -50,6 +66,7 @@ def transcribe(
         judged=judged,
         remarks=_remarks(work, score, answers, assignment),
         lacked=lacked if any(map(_lacked_a_name, answers.values())) else [],
+        unread_by=PYTHON if _unread_questions(score, answers, assignment) else "",
         limits_hit=limits if score.setbacks and outcomes & {TIMED_OUT, CRASHED} else [],
         timed_out=TIMED_OUT in score.setbacks and tests != {PASSED},
     )
@@ -121,7 +138,7 @@ def _parts(cell: Cell, score: Score) -> list[Part]:
 def _remarks(
     work: Work, score: Score, answers: dict[str, Answer], assignment: Assignment
 ) -> list[str]:
-    """Signs that a notebook did better for its student than it has done here."""
+    """Signs that a notebook deserves other marks than the tests have given it."""
     remarks = crash_remarks({name: answer["outcome"] for name, answer in answers.items()})
     saved = "\n".join(cell.saved["text"] for cell in work.cells)
     if ticked := [
@@ -139,6 +156,12 @@ def _remarks(
             f"{', '.join(missing)} could not be imported, which may have cost marks "
             f"in {', '.join(harmed)}"
         )
+    if unread := _unread_questions(score, answers, assignment):
+        remarks.append(
+            f"{PYTHON} cannot read a line, which may have cost marks in {', '.join(unread)}. "
+            "If it is newer syntax and no slip, grade again with a newer Python"
+        )
+    remarks += [answer["caution"] for answer in answers.values() if "caution" in answer]
     if replaced := [name for name, answer in answers.items() if "asked" in answer]:
         remarks.append(f"this notebook asks an earlier question for {', '.join(replaced)}")
     return remarks
@@ -146,7 +169,23 @@ def _remarks(
 
 def _lacked_a_name(answer: Answer) -> bool:
     texts = [part["output"]["text"] for part in answer["parts"] if not part.get("elsewhere")]
-    return answer["outcome"] != PASSED and any(map(UNDEFINED.search, [answer["detail"], *texts]))
+    tested = [answer["detail"], *texts[-1:]] if answer["outcome"] else []
+    signs = [*map(UNDEFINED.search, [answer["detail"], *texts]), *map(NOT_IMPORTED.search, tested)]
+    return answer["outcome"] != PASSED and any(signs)
+
+
+def _unread_questions(
+    score: Score, answers: dict[str, Answer], assignment: Assignment
+) -> list[str]:
+    """The questions that may have lost marks to a line which this Python could not read."""
+    unread = [cell.source for cell, reply in score.cells.items() if reply.unread]
+    names = set().union(*map(defined_names, unread))
+    undefined = {test.name for test in read_tests(assignment) if names.intersection(test.asked)}
+    return [
+        name
+        for name, answer in answers.items()
+        if unread and answer["outcome"] != PASSED and (name in undefined or _lacked_a_name(answer))
+    ]
 
 
 def _earlier_question(name: str, work: Work, assignment: Assignment) -> str:

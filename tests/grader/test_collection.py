@@ -13,6 +13,7 @@ import pytest
 
 from mlgrader.errors import ClassroomError
 from mlgrader.intake import archive
+from mlgrader.intake.modules import own_modules
 from mlgrader.intake.notebooks import read_cells
 from mlgrader.intake.owners import collect
 from mlgrader.intake.senders import own_name, read_senders
@@ -221,6 +222,42 @@ def test_the_latest_copy_that_was_worked_on_is_chosen(receive, assignment, done)
     ann = receive({f"ann/{name}": content for name, content in files.items()})["ann"]
     assert ann.file == "ann/hw1 (2).ipynb"
     assert "hw1 (4).ipynb is damaged, or is not a notebook" in ann.notes
+
+
+@pytest.mark.parametrize(
+    ("minutes", "copy_is_fuller", "chosen", "is_noted"),
+    [
+        (-19 * 24 * 60, True, "hw1.ipynb", False),
+        (30, False, "hw1-Copy1.ipynb", False),
+        (1, False, "hw1.ipynb", True),
+        (-1, True, "hw1-Copy1.ipynb", True),
+    ],
+)
+def test_of_a_notebook_and_its_copy_the_date_decides_if_it_can(
+    receive, assignment, tmp_path, minutes, copy_is_fuller, chosen, is_noted
+):
+    (folder := tmp_path / "class/ann").mkdir(parents=True)
+    copied = {"why": "Bias."} if copy_is_fuller else {"total": "total = 0"}
+    for name, answers, later in [("hw1", {}, 0), ("hw1-Copy1", copied, 60 * minutes)]:
+        nbformat.write(attempt(assignment.blank, **answers), path := folder / f"{name}.ipynb")
+        os.utime(path, (2e9 + later, 2e9 + later))
+    ann = receive(folder.parent)["ann"]
+    assert (ann.file, "no date shows" in "".join(ann.notes)) == (f"ann/{chosen}", is_noted)
+
+
+@pytest.mark.parametrize(
+    ("notebook", "module", "paths"),
+    [
+        ("ann/pca/hw1.ipynb", "ann/pca/src/a.py", ["src/a.py", "a.py"]),
+        ("ann/pca/notebooks/hw1.ipynb", "ann/pca/src/a.py", ["src/a.py", "a.py"]),
+        ("ann_1_9001_hw1.ipynb", "ann_1_9002_a-1.py", ["a.py"]),
+        ("ann_1_9001_hw1.ipynb", "ann_1_9002_src.zip", ["src/a.py", "a.py"]),
+    ],
+)
+def test_a_students_modules_keep_their_folders(receive, assignment, done, notebook, module, paths):
+    content = zipped({"a.py": "x = 1"}) if module.endswith(".zip") else "x = 1"
+    sent, _ = receive({notebook: done, module: content, "bo.ipynb": done}).values()
+    assert own_modules(sent, assignment) == dict.fromkeys(paths, "x = 1")
 
 
 def test_accents_have_one_spelling_with_or_without_the_zips_flag(receive, done, tmp_path):

@@ -189,3 +189,26 @@ def test_those_who_lacked_a_library_are_run_again_once_it_is_there(
     monkeypatch.syspath_prepend(tmp_path)
     run_grade(tmp_path, files)
     assert len(runs) == 2
+
+
+def test_a_module_that_was_forgotten_or_corrected_may_come_later(tmp_path, blank):
+    notebook = attempt(blank, total="from mine import total")
+    uploads = [
+        ("9001_hw1.ipynb", notebook, "0"),
+        ("9003_mine.py", "total = 11", "0"),
+        ("9004_mine-1.py", "total = 12", "2"),
+        ("9003_mine.py", "total = 11", "2"),
+    ]
+    for name, content, mark in uploads:
+        assert run_grade(tmp_path, {f"ann_1_{name}": content})["ann_1"]["test_total"] == mark
+
+
+def test_those_with_a_line_that_python_could_not_read_are_run_again_by_another(
+    tmp_path, blank, runs, monkeypatch
+):
+    files = {"ann.ipynb": attempt(blank, total="total = 12 +* 1"), "bo.ipynb": attempt(blank)}
+    for _ in range(2):
+        assert "cannot read a line" in run_grade(tmp_path, files)["ann"]["notes"]
+    monkeypatch.setattr(grading, "PYTHON", "Python 4.0")
+    run_grade(tmp_path, files)
+    assert len(runs) == 3

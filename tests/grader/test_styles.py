@@ -160,7 +160,45 @@ RIGHT = {
     "own-names": own_names,
     "portable": lambda: Notebook(downloaded(), analysis=True),
     "module": lambda: Notebook().helped("from mine import mean_count"),
+    "installs-if-missing": lambda: Notebook().helped(
+        "try:\n    import no_seaborn, numpy as xp\nexcept ImportError:\n    !echo pip install\n"
+        f"    import no_seaborn, numpy as xp\nexp = xp.exp\n{MEAN}"
+    ),
+    "warns-if-missing": lambda: Notebook().helped(
+        "try:\n    import no_seaborn\n    from numpy import exp\n"
+        f"except ImportError:\n    print('install seaborn')\n{MEAN}"
+    ),
+    "falls-back": lambda: Notebook().helped(
+        "import no_seaborn\ntry:\n    import no_cupy as xp\nexcept ImportError:\n"
+        f"    import numpy as xp\nexp = xp.exp\n{MEAN}"
+    ),
+    "would-prefer": lambda: Notebook().helped(
+        f"{HELPERS}\ntry:\n    import no_jax\n    from math import exp\nexcept ImportError: pass"
+    ),
+    "module-lacks-a-library": lambda: Notebook().helped("from mine import *"),
+    "runs-a-file": lambda: Notebook().helped("%run mine.py"),
+    "package": lambda: Notebook().helped("from src.counts import mean_count"),
+    "on-the-path": lambda: Notebook().helped(
+        "import sys\nsys.path.append('../lib')\nfrom mine import mean_count"
+    ),
+    "asks-about-stdout": lambda: Notebook().helped(
+        "import sys\ndef exp(eta):\n    'μ'.encode(sys.stdout.encoding, sys.stderr.errors)\n"
+        f"    return np.exp(eta)\nexp(0)\n{MEAN}"
+    ),
     "gathered": lambda: Notebook().add(GATHERED, make=new_markdown_cell),
+}
+UNTIDY = f"import no_seaborn as sns\nsns.set_theme()\nprint 'new'\n{HELPERS}"
+MODULES = {
+    "module/mine.py": HELPERS,
+    "module/old/mine.py": "mean_count = None",
+    "module-lacks-a-library/mine.py": f"from __future__ import annotations\n{UNTIDY}".replace(
+        "beta, X", "beta: sns.Array, X"
+    ),
+    "runs-a-file/mine.py": UNTIDY,
+    "package/src/__init__.py": "import no_seaborn",
+    "package/src/counts.py": f"from .maths import exp\n{MEAN}",
+    "package/src/maths.py": "from numpy import exp",
+    "on-the-path/lib/mine.py": HELPERS,
 }
 
 
@@ -176,8 +214,11 @@ def graded(tmp_path_factory):
     notebooks["elsewhere"] = with_saved_tick(
         Notebook().helped(f"from no_jax import exp\n{MEAN}"), "gradient"
     )
+    notebooks["unreadable-line"] = Notebook().edit(
+        "hessian_code", lambda code: code.replace("    mu =", "    print(f'{1 +* 2}')\n    mu =")
+    )
     files = {f"{name}/logistic.ipynb": notebook.node for name, notebook in notebooks.items()}
-    download = write_zip(scratch / "class.zip", files | {"module/mine.py": HELPERS})
+    download = write_zip(scratch / "class.zip", files | MODULES)
     with contextlib.chdir(ROOT):
         main(["grade", "logistic", str(download), "--out", str(scratch / "out"), "--timeout=10"])
     return read_grades(scratch / "out"), read_folder(scratch / "out")
@@ -220,3 +261,9 @@ def test_the_notes_tell_of_marks_that_the_student_seemed_to_have(graded):
     notes = graded[0]["elsewhere"]["notes"]
     assert "shows ✓, but there are no marks for gradient;" in notes
     assert "no_jax could not be imported, which may have cost marks in loss, loss_tails" in notes
+
+
+def test_a_line_that_this_python_cannot_read_is_noted_only_where_it_cost_marks(graded):
+    notes = graded[0]["unreadable-line"]["notes"]
+    assert re.search(r"Python 3\.\d+ cannot read a line, .* marks in hessian\. ", notes)
+    assert graded[0]["newer-python"]["notes"] == ""
