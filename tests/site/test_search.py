@@ -62,6 +62,12 @@ def test_other_spellings_find_the_same_term(first_three):
         assert spellings[query] in [title for title, _ in hits], (query, hits)
 
 
+@pytest.mark.parametrize("query", ["eigen", "optim", "hierar", "regular"])
+def test_the_beginning_of_a_word_finds_its_chapter_before_any_name_in_the_api(first_three, query):
+    titles = [title for title, _ in first_three([query])[query]]
+    assert query in titles[0].lower() and not any("mlcourse." in title for title in titles)
+
+
 def test_no_snippet_shows_tex_or_furniture(first_three):
     snippets = [text for hits in first_three(TERMS).values() for _, text in hits]
     assert snippets

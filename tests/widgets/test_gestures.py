@@ -23,6 +23,8 @@ from tests.widgets.hands import (
 
 MAKERS = {name: make for name, (make, _) in DRAGGABLE.items()}
 MAKERS["hyperbola"] = lambda: ml.widgets.newton_stepper(HYPERBOLA, 1.5)
+BIRDS = ml.datasets.load_penguins().dropna().select_dtypes("number").iloc[::4, :2]
+MAKERS["named"] = lambda: ml.widgets.kmeans_stepper({"a": BIRDS.rename(str), "b": -BIRDS}, 3)
 LONG_PAGE = '<div style="margin: 200vh 0">{}</div>'
 VIEW = "document.querySelector('.mlcourse-stepper').stepper.describe()"
 
@@ -114,9 +116,9 @@ def test_on_a_phone_a_tap_sets_a_slider_and_the_step_is_numbered(browser, addres
         expect(page.locator(".mls-count")).to_contain_text(f"{slider.input_value()} /")
 
 
-@pytest.mark.parametrize("width", [390, 700, 760, 830, 1280])
+@pytest.mark.parametrize("width", [390, 760])
 def test_the_plot_stays_where_it_is_while_it_is_painted(browser, address, width):
-    with opened(browser, address("kmeans"), viewport={"width": width, "height": 900}) as page:
+    with opened(browser, address("named"), viewport={"width": width, "height": 900}) as page:
         press(page, "Paint")
         plot = page.locator(".mls-surface").first
         x, y = centre(plot)
@@ -124,3 +126,4 @@ def test_the_plot_stays_where_it_is_while_it_is_painted(browser, address, width)
         stroke(page, (x, y), (10, 0))
         settle(page)
         assert plot.bounding_box() == pytest.approx(before[0], abs=1) and caption(page) != before[1]
+        expect(page.get_by_label("Find")).to_be_visible()

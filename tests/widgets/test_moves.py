@@ -7,7 +7,9 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.path import Path as Polygon
 from numpy.testing import assert_allclose
+from scipy.spatial.distance import pdist
 
 import mlcourse as ml
 from mlcourse.widgets.encoding import axes_at
@@ -127,6 +129,19 @@ def test_points_can_be_flipped_until_they_separate_and_a_penalty_brings_a_minimu
 
 
 @pytest.mark.filterwarnings("error")
+def test_equal_launches_stand_apart_and_a_contour_closes_round_a_penalised_minimum():
+    stepper = ml.widgets.logistic_stepper(*launches())
+    xy = stepper.scene.panels[1].handles[0].xy
+    assert pdist(xy / np.ptp(xy, axis=0)).min() > 0.03
+    for row, temperature in [(10, 63.5), (12, 61), (17, 64.5)]:
+        move(stepper, "Point", [temperature, 1], item=row)
+    for penalty, rings in [("0", False), ("0.01", True), ("0.1", True), ("1,000", True)]:
+        stepper.controls["penalty"].value = penalty
+        contours, *_, path = stepper.scene.panels[0].marks
+        closed = [line for line in contours.xy if np.allclose(line[0], line[-1])]
+        assert any(Polygon(line).contains_point(path.xy[-1][0]) for line in closed) == rings
+
+
 def test_logistic_points_that_cannot_be_fitted_get_a_sentence():
     stepper = ml.widgets.logistic_stepper([0, 1, 2, 3], [0, 1, 0, 1])
     assert "needs both" in move(stepper, "Erase", [1, 1], [3, 1]).captions[0]

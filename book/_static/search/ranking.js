@@ -3,6 +3,7 @@
 
 const stemmer = new Stemmer();
 const stems = new Map();
+const SHORTEST_BEGINNING = 4; // letters
 const IGNORED = new Set([...stopwords, "do", "does", "how", "what", "when", "which", "why"]);
 
 // British and American forms meet in one spelling, which need not be either.
@@ -50,6 +51,9 @@ const index = new MiniSearch({
 });
 index.addAll(searchEntries.map((entry, id) => ({ ...entry, id })));
 
+const inProse = ({ id, match }) =>
+  !searchEntries[id].identifier && Object.values(match).flat().some((field) => field !== "code");
+
 // The entries that the query names outright: a glossary term, or a function.
 function named(query) {
   const matching = (key) =>
@@ -62,12 +66,25 @@ function named(query) {
   ];
 }
 
+// The chapters whose titles the query begins to spell, as "eigen" does "Eigenvalues".
+function chaptersBegun(query) {
+  const sought = words(query.toLowerCase()).filter((word) => !IGNORED.has(word));
+  if (sought.join("").length < SHORTEST_BEGINNING) return [];
+  const begun = (title) => sought.every((word) => words(title.toLowerCase()).some((own) => own.startsWith(word)));
+  return searchEntries.filter(({ url, title }) => !url.includes("#") && begun(title));
+}
+
 window.searchBook = (query) => {
   // "p-value" is better found whole than as "p" and "value".
   let hits = [...index.search(query.replaceAll("-", "")), ...index.search(query)];
-  const outright = named(query);
+  const outright = [...named(query), ...chaptersBegun(query)];
+  // A word that is found best in code or the API is more likely unfinished, and prose comes first.
+  if (!hits.length || !inProse(hits[0])) {
+    const begun = index.search(query, { prefix: true });
+    hits = [...begun.filter(inProse), ...hits, ...begun];
+  }
   const exact = hits.length + outright.length > 0;
-  if (!exact) hits = index.search(query, { prefix: true, fuzzy: 0.2 }); // unfinished, or mistyped
+  if (!hits.length) hits = index.search(query, { prefix: true, fuzzy: 0.2 }); // mistyped
   const wanted = new Set([...words(query).map(stem), ...hits.flatMap((hit) => hit.terms)]);
   return {
     exact,

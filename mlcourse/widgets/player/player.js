@@ -26,6 +26,7 @@ export function player(root, data, python = {}) {
   let waitShownIn = status; // or beside the hand, if that is what waits
   const controls = controlRow(data.controls, live, (name, option) => {
     waitShownIn = status;
+    top.style.minHeight = "";
     runs.choose(name, option);
   });
   const hand = {
@@ -36,7 +37,8 @@ export function player(root, data, python = {}) {
       python.warm?.(display);
     },
     move(move, gesture, gathers) {
-      top.style.height ||= `${top.offsetHeight}px`; // a longer caption must not shift the plot
+      // A longer caption must not shift the plot in mid-drag, nor a shorter one after it.
+      top.style.minHeight = top.style.height ||= `${top.offsetHeight}px`;
       runs.move(move, gesture, gathers, (run) => (frames.predicting() ? 0 : (run.opening ?? Infinity)));
       root.setAttribute("aria-busy", true);
     },
@@ -93,6 +95,7 @@ export function player(root, data, python = {}) {
 
   function reset() {
     tools.putDown();
+    top.style.minHeight = "";
     runs.reset();
   }
 

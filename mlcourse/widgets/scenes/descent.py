@@ -31,10 +31,16 @@ def ending(stop_reason: str, *, plain: bool) -> str:
     return " ".join(kept if kept == sentences else [*kept, advice])
 
 
-def contour_mark(z: Matrix, x: Axis, y: Axis, legend: str | None) -> Mark:
-    """Return contours of a surface, spaced so that those of a round bowl would be evenly apart."""
+def contour_mark(z: Matrix, x: Axis, y: Axis, legend: str, ringed: bool = False) -> Mark:
+    """Return contours of a surface, spaced so that those of a round bowl would be evenly apart.
+
+    With `ringed`, the surface has a minimum in view, and the lowest contour closes round it.
+    """
     shares = np.linspace(0.07, 0.97, 11) ** 2
     levels = np.nanquantile(z, shares) if np.isfinite(z).any() else np.empty(0)
+    if ringed:
+        rim = min(z[[0, -1]].min(), z[:, [0, -1]].min())
+        levels[0] = min(levels[0], 0.8 * rim + 0.2 * z.min())
     return Mark("lines", contours(z, x, y, levels), "muted", 1, 0.7, legend=legend)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -15,12 +16,11 @@ from ..hands import UNTOUCHED, ByHand, Handle, Move, Tool
 from ..scene import Axis, Frames, LazyFrames, Mark, Panel, Scene, pairs
 from ..wording import number
 from .descent import NEWTONS, coordinates_panel, ending, path_marks
-from .outcomes import Outcomes
+from .outcomes import FEW, Outcomes
 from .view import MOST_DRAWN, drawn_rows, touched, with_row
 
 # Each start's slopes, as multiples of the fit's.
 STARTS = {"zero": 0.0, "wrong sign": -0.3, "too steep": 2.5}
-MOST_MOVABLE = 40  # rows
 ENDLESS = 8  # the steps that are shown of a run that has no minimum to reach
 ASPECT = 0.85
 SEPARATED = (
@@ -31,7 +31,7 @@ SEPARATED = (
 
 def is_movable(data: Outcomes) -> bool:
     """Tell whether the rows are few and simple enough for the reader to move them."""
-    return len(data.columns) == 1 and len(data.y) <= MOST_MOVABLE
+    return len(data.columns) == 1 and len(data.y) <= FEW
 
 
 def scene(
@@ -61,7 +61,7 @@ def scene(
                 path[t] = [float(f"{b:.3g}") for b in path[t]]
         captions = [_caption(data, t, steps) for t in range(len(steps))]
         if single:
-            x, y, contours = _map(given) if data is given else _moved_map(given, data, _lowest(f))
+            x, y, contours = _map(given) if data is given else _moved_map(given, data, f, endless)
             inside = [bool(x.low <= a <= x.high and y.low <= b <= y.high) for a, b in path]
             panels = [
                 _contour_panel(f, path, inside, x, y, contours),
@@ -105,21 +105,23 @@ def _starts(data: Outcomes) -> dict[str, Vector]:
 
 @lru_cache(maxsize=4)
 def _map(data: Outcomes) -> tuple[Axis, Axis, Mark]:
-    return _moved_map(data, data, data.best)
-
-
-def _lowest(f: Objective) -> Vector:
-    """Return the minimum, or where a few steps lead if there is none."""
-    return descend(f, np.zeros(2), damped_newton_steps, ENDLESS).steps[-1].x
-
-
-def _moved_map(given: Outcomes, data: Outcomes, lowest: Vector) -> tuple[Axis, Axis, Mark]:
-    """Return axes that hold the named starts and the lowest point found, and the contours."""
-    name = data.columns[0]
-    a, b = np.array([*_starts(given).values(), given.best, lowest]).T
-    x = Axis.around(f"log odds at the mean of {name}", a, given.best[0] - 1, pad=0.4)
-    y = Axis.around(f"slope for {name}", b, pad=0.15)
+    x, y = _axes(data, data.best)
     return x, y, data.contours(x, y, "equal loss")
+
+
+def _moved_map(given: Outcomes, data: Outcomes, f: Objective, endless: bool) -> tuple[Any, ...]:
+    """Return a map that reaches well past the minimum, or as far as a run that has none."""
+    lowest = descend(f, np.zeros(2), damped_newton_steps, ENDLESS if endless else 30).steps[-1].x
+    x, y = _axes(given, lowest * (1 if endless else 1.5))
+    return x, y, data.contours(x, y, "equal loss", ringed=not endless)
+
+
+def _axes(given: Outcomes, far: Vector) -> tuple[Axis, Axis]:
+    """Return axes that hold the named starts, and one more point."""
+    name = given.columns[0]
+    a, b = np.array([*_starts(given).values(), given.best, far]).T
+    x = Axis.around(f"log odds at the mean of {name}", a, given.best[0] - 1, pad=0.4)
+    return x, Axis.around(f"slope for {name}", b, pad=0.15)
 
 
 def _contour_panel(

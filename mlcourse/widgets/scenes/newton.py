@@ -166,7 +166,8 @@ def _windows(x: Vector, converged: bool, home: Any) -> Iterator[Axis]:
 def _overview(x: Vector, converged: bool, home: float) -> Axis:
     """Return a stretch that shows a dragged run, and from which the next drag can go anywhere."""
     if converged:
-        return Axis.around("x", x[:2], x[-1] + (home - x[-1]) * np.array([-0.05, 0.05]), pad=0.35)
+        away = np.array([1.5 * (x[0] - x[-1]), 0.05 * (home - x[-1]), 0.05 * (x[-1] - home)])
+        return Axis.around("x", x[:2], x[-1] + away, pad=0.35)
     reach = 2 * max(abs(x[0]), abs(home))
     return Axis.around("x", home, np.clip(x[:3], -reach, reach), pad=0.35)
 

@@ -12,7 +12,7 @@ from ..scene import Axis, Frames, Mark, pairs
 from .descent import contour_mark
 from .view import MOST_DRAWN
 
-GRID = 33  # points along each axis of a map of the loss
+FEW = 40  # rows: so few are drawn one by one, and can be moved by hand
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +48,11 @@ class Outcomes:
 
     def heights(self, rows: Codes) -> Vector:
         """Return some rows' outcomes, spread a little so that they can be counted."""
+        if len(rows) <= FEW:  # equal rows stand one above another, where each can be picked up
+            table = np.column_stack([self.X, self.y])[rows]
+            same = (table[:, None] == table).all(axis=2)
+            rank, others = np.tril(same, -1).sum(axis=1), same.sum(axis=1) - 1
+            return self.y[rows] + (rank - others / 2) * 0.11 / np.maximum(others, 2)
         return self.y[rows] + np.random.default_rng(0).uniform(-0.05, 0.05, len(rows))
 
     def mark(self, x: Vector | Frames, rows: Codes, size: float = 2) -> Mark:
@@ -56,7 +61,9 @@ class Outcomes:
         xy = Frames(pairs(at, up) for at in x) if isinstance(x, Frames) else pairs(x, up)
         return Mark("points", xy, self.y[rows], size, 0.75, legend=dict(enumerate(self.classes)))
 
-    def contours(self, x: Axis, y: Axis, legend: str | None, scale: float = 1.0) -> Mark:
+    def contours(
+        self, x: Axis, y: Axis, legend: str, scale: float = 1, ringed: bool = False
+    ) -> Mark:
         """Return contours of the loss, over the log odds at the mean and one slope × `scale`."""
         # Rows evenly spaced within each class give nearly the same contours as all of them.
         order = np.lexsort([self.X[:, 0], self.y])
@@ -66,11 +73,12 @@ class Outcomes:
             runs = [run for rows in by_class for run in np.array_split(rows, min(len(rows), 1000))]
             order, weights = np.array([(run[len(run) // 2], len(run)) for run in runs]).T
         column, against = self.X[order, 0] - self.means[0], 1 - 2 * self.y[order]
+        size = 65 if len(order) <= FEW else 33  # rows moved by hand can make a narrow valley
         z = [
-            softplus(against * (x.grid(GRID)[:, None] + b * column)) @ weights + self.l2 * b**2 / 2
-            for b in y.grid(GRID) / scale
+            softplus(against * (x.grid(size)[:, None] + b * column)) @ weights + self.l2 * b**2 / 2
+            for b in y.grid(size) / scale
         ]
-        return contour_mark(np.array(z), x, y, legend)
+        return contour_mark(np.array(z), x, y, legend, ringed)
 
 
 def slope_unit(slope: float, column: Vector) -> float:

@@ -74,7 +74,7 @@ class Track:
         names = ["log odds at the mean", f"slope per SD of {data.columns[plane[1] - 1]}"]
         corners = np.array([guess, level + 2.15 * (best - level) - 2 * unit])[:, plane]
         x, y = equal_axes(corners, names, aspect=0.9)
-        marks = [data.contours(x, y, None, self.scales[1])] if len(best) == 2 else []
+        marks = [data.contours(x, y, "", self.scales[1])] if len(best) == 2 else []
         marks.append(Mark("points", [best[plane]], size=7, style="hollow", legend="minimum"))
         return guess, plane, x, y, marks
 

@@ -128,7 +128,9 @@ class View:
             return self
         erased = [int(row) for row in by_hand.get("erased", ())]
         X = np.vstack([np.delete(self.X, erased, axis=0), by_hand["data"].reshape(-1, 2)])
-        return replace(self, X=X, names=None, bounds=self.xy, erased=erased)
+        kept = [name for row, name in enumerate(self.names or ()) if row not in erased]
+        names = self.names and kept + ["painted"] * (len(X) - len(kept))
+        return replace(self, X=X, names=names, bounds=self.xy, erased=erased)
 
     def brushes(self, **also: Any) -> list[Tool]:
         """Return tools that paint and erase points. `also` gives what else they set."""
