@@ -5,7 +5,9 @@ window.saveDownload = ([name, text, placeholder]) => {
   const { href } = new URL(document.documentElement.dataset.content_root, location);
   // These would end a Markdown link, or mean something to the shell that runs pip.
   const site = href.replace(/[()$]/g, (sign) => `%${sign.charCodeAt().toString(16)}`);
-  const file = new Blob([text.replaceAll(placeholder, site)], { type: "application/octet-stream" });
+  const blank = text.replaceAll(placeholder, site);
+  const content = window.mlcourseWithAnswers?.(blank) ?? blank; // on a page that has editors
+  const file = new Blob([content], { type: "application/octet-stream" });
   Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: name }).click();
 };
 

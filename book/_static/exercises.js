@@ -1,7 +1,11 @@
-// The exercises that run in the page. book/_ext/course_site/python/exercises.py writes their HTML.
+// The exercises and assignments' tasks that run in the page.
+// book/_ext/course_site/python/editors.py writes their HTML.
 
 (() => {
   const python = window.mlcoursePython;
+  const store = window.mlcourseProgress;
+  const CHANGED = "✓ You passed this task, but it has changed since. Read it again, and press Run.";
+  const answers = []; // { task, starter, code() } for each editor, in the page's order
   let editorScript = null;
 
   function loadEditor() {
@@ -12,88 +16,97 @@
     return editorScript;
   }
 
-  // A browser may refuse storage, and then work lasts only as long as the page.
-  function storage() {
-    try {
-      return localStorage;
-    } catch {
-      return null;
-    }
-  }
-
-  function mount(root) {
+  function mount(root, place) {
     const task = JSON.parse(root.dataset.task);
-    const key = `mlcourse-exercise ${location.pathname.replace(/\.html$/, "")} ${task.name}`;
+    const key = `${store.page}#${task.name}`;
     const [display, verdict, printed, picture] = ["python", "verdict", "printed", "picture"].map(
       (name) => root.querySelector(`.exercise-${name}`),
     );
     const [run, again, undo] = root.querySelectorAll("button");
     const textarea = root.querySelector("textarea");
     const starter = textarea.defaultValue;
+    const savedCode = () => store.get("code", key) ?? starter;
     let editor = textarea; // until the real one arrives, or if it never does
-    let discarded = "";
-    let savedElsewhere = false; // by another tab, since this one was last in use
+    let shown = null; // the verdict on show: { right, text, task, code }
+    let discarded = null; // the code and verdict that Start again took away
     let latest = 0; // the number of the one run whose reply is still wanted
+
+    function markIfOutdated() {
+      root.classList.toggle("exercise-edited", Boolean(shown?.code) && shown.code !== editor.value);
+    }
 
     function onChange() {
       undo.hidden = true;
-      root.classList.add("exercise-edited");
-      if (editor.value === starter) storage()?.removeItem(key);
-      else storage()?.setItem(key, editor.value);
+      markIfOutdated();
+      if (editor.value !== savedCode()) store.set("code", key, editor.value === starter ? null : editor.value);
     }
 
     function replaceCode(code) {
-      editor.value = code;
+      if (editor.value !== code) editor.value = code;
       onChange();
     }
 
-    function showReply(reply) {
-      verdict.textContent = reply.verdict ?? "";
-      verdict.classList.toggle("exercise-right", verdict.textContent.startsWith("✓"));
+    /** Show a verdict, or none. A reply from Python also has what was printed, and a picture. */
+    function show(given, reply = {}) {
+      const isCurrent = given?.task === task.digest;
+      shown = given;
+      verdict.textContent = isCurrent ? given.text : given?.right ? CHANGED : "";
+      verdict.classList.toggle("exercise-right", isCurrent && given.right);
+      markIfOutdated();
       printed.textContent = reply.printed ?? "";
       printed.hidden = !reply.printed;
       picture.replaceChildren();
       if (reply.picture) window.mlcourseStepper.mount(picture, reply.picture);
     }
 
+    function keep(given, reply) {
+      store.set("verdict", key, given);
+      show(given, reply);
+    }
+
     async function onRun() {
-      const number = ++latest;
+      const [number, code] = [++latest, editor.value];
+      const earlier = answers.slice(0, place).map((answer) => [answer.task.title, answer.code()]);
       verdict.textContent = "";
-      root.classList.remove("exercise-edited");
       run.ariaBusy = "true";
       const reply = await python
-        .ask({ ...task, code: editor.value }, display, "mlcourse.classroom.exercises.page")
+        .ask({ ...task, code, earlier }, display, "in_page.exercises")
         .catch((error) => ({ verdict: `✗ ${error.message}` }));
       if (number !== latest) return;
       run.ariaBusy = null;
-      showReply(reply);
+      keep({ right: reply.verdict.startsWith("✓"), text: reply.verdict, task: task.digest, code }, reply);
     }
 
     function startAgain() {
       latest++;
       run.ariaBusy = null;
-      showReply({});
-      if (editor.value === starter) return;
-      discarded = editor.value;
+      const before = { code: editor.value, verdict: shown };
+      keep(null);
+      if (before.code === starter) return;
+      discarded = before;
       replaceCode(starter);
       undo.hidden = false;
     }
 
-    textarea.value = storage()?.getItem(key) ?? starter;
+    /** Show what the store holds. A verdict that is on show already keeps its picture. */
+    function restore() {
+      if (editor.value !== savedCode()) replaceCode(savedCode());
+      const saved = store.get("verdict", key);
+      if (JSON.stringify(saved) !== JSON.stringify(shown)) show(saved);
+    }
+
+    answers.push({ task, starter, code: () => editor.value });
+    restore();
+    store.onChange(restore);
     textarea.addEventListener("input", onChange);
     run.addEventListener("click", onRun);
     again.addEventListener("click", startAgain);
     undo.addEventListener("click", () => {
-      replaceCode(discarded);
+      replaceCode(discarded.code);
+      keep(discarded.verdict);
       again.focus();
     });
-    addEventListener("storage", (event) => {
-      if (event.key === key) savedElsewhere = true;
-    });
-    addEventListener("focus", () => {
-      if (savedElsewhere) replaceCode(storage().getItem(key) ?? starter);
-      savedElsewhere = false;
-    });
+    for (const use of ["click", "input"]) root.addEventListener(use, () => python.prepare());
     if (python.missing) {
       run.disabled = true;
       display.textContent = python.missing;
@@ -111,5 +124,23 @@
     near.observe(root);
   }
 
+  // download.js calls this with the text of the page's notebook.
+  window.mlcourseWithAnswers = (text) => {
+    const written = answers.filter((answer) => answer.code() !== answer.starter);
+    if (!written.length) return text;
+    const notebook = JSON.parse(text);
+    for (const { task, code } of written) {
+      const cells = task.cells.map((id) => notebook.cells.find((cell) => cell.id === id));
+      const ending = task.ending ?? ""; // the call of attempt, which a pasted solution has already
+      const source = code().trimEnd() + (code().trimEnd().endsWith(ending.trim()) ? "" : ending);
+      cells[0].source = source.split(/^/m);
+      for (const cell of cells) Object.assign(cell, { outputs: [], execution_count: null });
+    }
+    return `${JSON.stringify(notebook, null, 1)}\n`;
+  };
+
   document.querySelectorAll(".mlcourse-exercise").forEach(mount);
+  document
+    .querySelector(".assignment-notice button")
+    ?.addEventListener("click", () => document.querySelector(".btn-download-source-button").click());
 })();

@@ -53,7 +53,7 @@ def call(function: Answer, *arguments: object) -> Any:
     if result is None or result is ...:
         raise NotAttempted(" (the function returns nothing)")
     require(
-        all(map(_unchanged, arguments, copies)),
+        all(map(unchanged, arguments, copies)),
         "Your function changes one of its arguments, and so the caller's data. "
         "Work on a copy, and write a = a - b in place of a -= b.",
     )
@@ -62,13 +62,17 @@ def call(function: Answer, *arguments: object) -> Any:
 
 def describe(error: BaseException) -> str:
     """Say what was raised, and at which line of the student's own file or cell."""
-    frames = traceback.extract_tb(error.__traceback__)[1:]
+    _, *calls = traceback.walk_tb(error.__traceback__)
+    frames = traceback.StackSummary.extract(
+        call for call in calls if "mlcourse." not in call[0].f_globals.get("__name__", "")
+    )
     own = [frame for frame in frames if frame.filename == frames[0].filename and frame.line]
     where = f"\n    line {own[-1].lineno}: {own[-1].line}" if own else ""
     return f"Your code raised {type(error).__name__}: {error}{where}"
 
 
-def _unchanged(before: Any, after: Any) -> bool:
+def unchanged(before: Any, after: Any) -> bool:
+    """Tell whether an array or a table is as it was. Anything else counts as unchanged."""
     if isinstance(before, np.ndarray):
         return np.array_equal(before, after, equal_nan=True)
     return before.equals(after) if hasattr(before, "equals") else True

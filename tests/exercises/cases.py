@@ -24,7 +24,7 @@ class Exercise:
     name: str
     functions: list[str]
     starter: str
-    solution: str
+    solution: str  # the whole cell, as a reader would copy it
 
     def answers(self):
         """Pairs of code and part of its verdict, which is None if the code is right."""
@@ -43,7 +43,8 @@ def exercises_in(notebook):
             (starter, _, call), (solution, _, again) = parts[i : i + 2]
             assert call == again, f"{notebook}: no solution follows {call}"
             name, *functions = ast.parse(call).body[0].value.args
-            yield Exercise(notebook, name.value, [f.id for f in functions], starter, solution)
+            names = [function.id for function in functions]
+            yield Exercise(notebook, name.value, names, starter, f"{solution}\n{call}")
 
 
 def is_fitting(verdict, says):

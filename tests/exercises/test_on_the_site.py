@@ -4,10 +4,10 @@ import json
 
 import pytest
 from bs4 import BeautifulSoup
+from in_page.exercises import answer
 from playwright.sync_api import expect
 
 from mlcourse.classroom import exercises
-from mlcourse.classroom.exercises.page import answer
 from scripts.contents import ROOT, pages
 from tests.browser import DESKTOP, PHONE, visit
 from tests.exercises.cases import EXERCISES, is_fitting

@@ -86,6 +86,13 @@ def run(root, code):
     return verdict_in(root)
 
 
+def downloaded(page):
+    """The notebook that the page's Download menu gives."""
+    with page.expect_download() as download:
+        page.locator(".btn-download-source-button").dispatch_event("click")
+    return nbformat.read(download.value.path(), 4)
+
+
 def drag(stepper, right, down):
     """Drag the first handle by so many pixels, and wait until Python has answered."""
     handle, mouse = stepper.locator(".mlcourse-handle").first, stepper.page.mouse

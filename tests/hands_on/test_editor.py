@@ -1,5 +1,8 @@
 """The editor, and what Run does with code that goes wrong in every way."""
 
+import json
+
+import nbformat
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -7,11 +10,13 @@ from playwright.sync_api import expect
 from tests.browser import PHONE, visit
 from tests.hands_on.hosting import hosted
 from tests.hands_on.sample import (
+    ATTEMPT,
     CHAPTER,
     RIGHT,
     STARTER,
     WRONG,
     code_in,
+    downloaded,
     editor,
     press_run,
     run,
@@ -100,6 +105,66 @@ def test_work_is_kept_until_start_again_which_can_be_undone(browser, host):
         page.reload()
         assert code_in(exercise) == STARTER
         assert faults == []
+
+
+def test_a_verdict_is_kept_and_says_when_the_code_or_the_task_has_changed(browser, host):
+    with visit(browser, host.address + CHAPTER) as (page, faults):
+        exercise = page.locator(".mlcourse-exercise")
+        status, passed = exercise.locator(".exercise-verdict"), run(exercise, RIGHT)
+        page.reload()
+        expect(status).to_have_text(passed)
+        expect(exercise).not_to_contain_class("exercise-edited")
+        editor(exercise).fill(WRONG)
+        page.reload()
+        expect(exercise).to_contain_class("exercise-edited")
+        exercise.get_by_role("button", name="Start again").click()
+        expect(status).to_be_empty()
+        exercise.get_by_role("button", name="Undo").click()
+        expect(status).to_have_text(passed)
+
+        digest = json.loads(exercise.get_attribute("data-task"))["digest"]
+        changed = (host.site / CHAPTER).read_text("utf-8").replace(digest, "another")
+        page.route(f"**/{CHAPTER}", lambda to: to.fulfill(body=changed, content_type="text/html"))
+        page.reload()
+        expect(status).to_contain_text("it has changed since")
+        assert code_in(exercise) == WRONG
+        assert faults == []
+
+
+def test_an_editor_follows_another_tab_and_is_cleared_by_forgetting(browser, host):
+    with visit(browser, host.address + CHAPTER) as (page, _):
+        other = page.context.new_page()
+        other.goto(page.url)
+        editor(other.locator(".mlcourse-exercise")).fill("x = 1")
+        exercise = page.locator(".mlcourse-exercise")
+        expect(editor(exercise)).to_have_text("x = 1")
+        page.evaluate("mlcourseProgress.forget()")
+        assert code_in(exercise) == STARTER
+        assert page.evaluate("mlcourseProgress.list('code')") == []
+
+
+def test_the_download_holds_the_readers_code_with_one_last_line(browser, host):
+    with visit(browser, host.address + CHAPTER) as (page, faults):
+        blank, odd = downloaded(page), f"# é \\n $& https://site.invalid/\n{WRONG}"
+        for typed, source in [(odd, odd + ATTEMPT), (RIGHT + ATTEMPT, RIGHT + ATTEMPT)]:
+            editor(page.locator(".mlcourse-exercise")).fill(typed)
+            notebook = downloaded(page)
+            nbformat.validate(notebook)
+            assert [cell.source for cell in notebook.cells if cell not in blank.cells] == [source]
+        assert faults == []
+
+
+def test_pasted_no_break_spaces_become_spaces(exercise):
+    editor(exercise).fill("")
+    editor(exercise).evaluate(
+        """(box, text) => {
+            const clipboardData = new DataTransfer();
+            clipboardData.setData("text/plain", text);
+            box.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+        }""",
+        RIGHT.replace(" ", "\u00a0"),
+    )
+    assert code_in(exercise) == RIGHT
 
 
 def test_tab_passes_through_an_editor_until_the_reader_works_in_it(exercise):

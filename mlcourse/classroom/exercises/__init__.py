@@ -11,9 +11,11 @@ from contextlib import suppress
 from typing import Any
 
 from ...widgets.scene import Scene
+from ...widgets.scenes.yours import Picture
 from ..probing import Answer
 from ..verdicts import judge
 from . import clustering, logistic, pca
+from .calls import Calls
 from .loops import EndlessLoop, time_limit
 
 TITLE = "What your code does"
@@ -24,7 +26,7 @@ RIDDLES = {
     "converted to Python scalars": "math's functions take one number. For arrays use NumPy's.",
     "'ellipsis'": "Some dots, ..., are still to be replaced.",
 }
-EXERCISES: dict[str, tuple[Callable[..., None], Callable[..., Scene] | None]] = {
+EXERCISES: dict[str, tuple[Callable[..., None], Callable[..., Picture] | None]] = {
     check.__name__: (check, picture)
     for part in (logistic, pca, clustering)
     for check, picture in part.EXERCISES.items()
@@ -52,6 +54,11 @@ def attempt(name: str, *functions: Answer) -> None:
         display(stepper)
 
 
+def explained(message: str) -> str:
+    """Add what an error's message usually means, if it is one that puzzles beginners."""
+    return message + "".join(f"\n{advice}" for part, advice in RIDDLES.items() if part in message)
+
+
 def outcome(
     name: str, functions: Sequence[Answer], draw: Callable[[Scene], Any]
 ) -> tuple[str, Any]:
@@ -60,15 +67,18 @@ def outcome(
         return f"✗ There is no exercise called {name!r}. There are: {', '.join(EXERCISES)}.", None
     check, picture = EXERCISES[name]
     files = {inspect.getfile(function) for function in functions if inspect.isfunction(function)}
+    calls = Calls()
     try:
         with time_limit(files):
-            sign, sentence = judge(check, *functions)
+            sign, sentence = judge(check, *map(calls.watched, functions))
     except EndlessLoop as loop:
         return f"✗ {name}: {loop}", None
-    sentence += "".join(f"\n{advice}" for riddle, advice in RIDDLES.items() if riddle in sentence)
+    sentence = explained(sentence) + {"✓": calls.warning, "✗": calls.latest, "○": ""}[sign]
     drawn = None
     if picture and sign != "○":  # of a wrong answer too, unless it is too wrong to draw
         quietly = warnings.catch_warnings(action="ignore")
         with suppress(Exception, EndlessLoop), quietly, time_limit(files):
-            drawn = draw(picture(*functions))
+            scene, looks_right = picture(*map(calls.watched, functions))
+            if looks_right == (sign == "✓"):  # a mistake need not show on the picture's table
+                drawn = draw(scene)
     return f"{'✓' if sign == '✓' else '✗'} {name}: {sentence}", drawn

@@ -1,13 +1,16 @@
 """Checks and pictures for the exercises of Part III, on clustering."""
 
+from functools import partial
+
 import numpy as np
 
-from ...core import Matrix, kmeans
+from ...core import Codes, Matrix, Vector, kmeans
 from ...core.distances import squared_distances
 from ...widgets.scene import Axis, Mark, Panel, Scene, pairs
 from ...widgets.scenes import yours
+from ...widgets.scenes.yours import Picture
 from ...widgets.wording import number
-from ..probing import Answer, Mistake, NotAttempted, call, expect, numbers, require
+from ..probing import Answer, Mistake, NotAttempted, call, close, expect, numbers, require
 
 TABLES = [np.random.default_rng(p).normal(size=(n, p)) for n, p in ((9, 2), (14, 5))]
 
@@ -50,50 +53,52 @@ def plus_plus(chances: Answer) -> None:
             "Measure to the nearest centroid only.": squares.sum(axis=1) / squares.sum(),
             "Measure to the nearest centroid, not the last.": squares[:, -1] / squares[:, -1].sum(),
         }
-        expect(call(chances, X, X[:m]), D2 / D2.sum(), "the chances", slips)
+        expect(call(chances, X, X[:m]), _chances(X, X[:m]), "the chances", slips)
 
 
-def _start(chances: Answer) -> Scene:
-    def start(X: Matrix, k: int, rng: np.random.Generator) -> Matrix:
-        chosen = X[:1]
-        while len(chosen) < k:
-            p = numbers(call(chances, X, chosen), (len(X),), "the chances")
-            chosen = np.vstack([chosen, rng.choice(X, p=p / p.sum())])
-        return chosen
-
-    return yours.kmeans(start=start)
+def _chances(X: Matrix, chosen: Matrix) -> Vector:
+    D2 = squared_distances(X, chosen).min(axis=1)
+    return D2 / D2.sum()
 
 
 def silhouette(width: Answer) -> None:
-    for X, k in zip(TABLES, (3, 4), strict=True):
+    twins = np.array([[0.0], [1], [0], [4], [3], [3]])  # equal rows, in one cluster and in two
+    for X, k in zip([*TABLES, twins], (3, 4, 2), strict=True):
         labels = np.arange(len(X)) % k
         for i, d in enumerate(np.sqrt(squared_distances(X, X))):
             means, own = np.bincount(labels, d) / np.bincount(labels), labels == labels[i]
-            a, b = d[own].sum() / (own.sum() - 1), np.delete(means, labels[i]).min()
+            a, b = _a_and_b(d, labels, i)
             slips = {
                 "Your a counts row i's distance to itself. Leave it out.": _s(means[labels[i]], b),
                 "Your b averages over all other clusters. Take the nearest.": _s(a, d[~own].mean()),
                 "Your b is to the nearest row. Take a cluster's mean.": _s(a, d[~own].min()),
                 "Your b includes row i's own cluster. Leave it out.": _s(a, means.min()),
                 "Divide by the larger of a and b.": (b - a) / min(a, b),
+                "Leave out row i alone. A row equal to it counts.": _s(d[own & (d > 0)].mean(), b),
             }
             expect(call(width, X, labels, i), _s(a, b), f"the width of row {i}", slips)
+
+
+def _a_and_b(d: Vector, labels: Codes, i: int) -> tuple[float, float]:
+    totals, sizes, own = np.bincount(labels, d), np.bincount(labels), labels[i]
+    return totals[own] / (sizes[own] - 1), np.delete(totals / sizes, own).min()
 
 
 def _s(a: float, b: float) -> float:
     return (b - a) / max(a, b)
 
 
-def _widths(width: Answer) -> Scene:
+def _widths(width: Answer) -> Picture:
     x, labels = np.array([0.0, 1, 2, 3, 6, 7, 8, 9, 10]), np.repeat([0, 1], [5, 4])
     s = numbers([call(width, x[:, None], labels, i) for i in range(len(x))], x.shape, "the widths")
     bars = [pairs(at, [0, height]) for at, height in zip(x, s, strict=True)]
     marks = [Mark("lines", bars, labels, 3), Mark("points", pairs(x, s), labels, 5)]
     y = Axis.around("width", -1, 1, s)
     panel = Panel("Two clusters on a line", Axis("x", -1, 11), y, marks, 0.4)
-    return Scene(
-        [panel], [f"The point 6 is in the wrong cluster. You give it {number(s[4], 2)}."], [s]
-    )
+    right = [_s(*_a_and_b(abs(x - at), labels, i)) for i, at in enumerate(x)]
+    caption = f"The point 6 is in the wrong cluster. You give it {number(s[4], 2)}, "
+    caption += f"and the book {number(right[4], 2)}."
+    return Picture(Scene([panel], [caption], [s]), close(s, right))
 
 
 def average_linkage(merged_row: Answer) -> None:
@@ -110,6 +115,10 @@ def average_linkage(merged_row: Answer) -> None:
             "The two weights are swapped.": weights[::-1] @ two / weights.sum(),
         }
         expect(row, weights @ two / weights.sum(), "the distances to the other clusters", slips)
+
+
+def _merged_row(D: Matrix, sizes: Codes, a: int, b: int) -> Vector:
+    return np.average(D[[a, b]], axis=0, weights=sizes[[a, b]])
 
 
 def core_points(is_core: Answer) -> None:
@@ -156,9 +165,9 @@ def _shares(table: Matrix) -> Matrix:
 
 EXERCISES = {
     lloyd: yours.kmeans,
-    plus_plus: _start,
+    plus_plus: partial(yours.plus_plus, book=_chances),
     silhouette: _widths,
-    average_linkage: None,
+    average_linkage: partial(yours.linkage, book=_merged_row),
     core_points: yours.dbscan,
     responsibilities: None,
 }

@@ -11,7 +11,8 @@ from ...core.roc import area_under, roc_points
 from ...core.softmax import softmax as core_softmax
 from ...widgets.scene import Axis, Mark, Panel, Scene, pairs
 from ...widgets.scenes import yours
-from ..probing import Answer, call, expect, numbers, require
+from ...widgets.scenes.yours import Picture
+from ..probing import Answer, call, close, expect, numbers, require
 
 MEAN = "This is the mean over the rows. The book's loss is their sum."
 
@@ -159,17 +160,17 @@ def softmax(answer: Answer) -> None:
             "Divide each row by its total.": np.exp(eta - eta.max(axis=1, keepdims=True)),
         }
         expect(call(answer, eta), core_softmax(eta), "the probabilities", slips)
-    large = small + np.array([[1000], [0]])
+    large = np.array([[1000.0, 1001, 998, 999, 1000], [0, 1, 1000, 2, 0], [3, 0.5, 0, 1, -2]])
     pi = call(answer, large)
     require(
         np.isfinite(np.asarray(pi, dtype=float)).all(),
-        "Right for small scores, but not beside a row of scores near 1,000. "
+        "Right for small scores, but not when some are near 1,000. "
         "Subtract from each row its own largest score, before exponentiating.",
     )
     expect(pi, core_softmax(large), "the probabilities for large scores")
 
 
-def _two_curves(title: str, x: Axis, y: str, books: Vector, readers: Vector) -> Scene:
+def _two_curves(title: str, x: Axis, y: str, books: Vector, readers: Vector) -> Picture:
     """Draw the reader's values over the book's, both taken on the grid of the axis x."""
     marks = [
         Mark("lines", [pairs(x.grid(), books)], "muted", 6, 0.5, legend="the book's"),
@@ -178,17 +179,18 @@ def _two_curves(title: str, x: Axis, y: str, books: Vector, readers: Vector) -> 
     reach = 2 * np.ptp(books)
     up = Axis.around(y, books, readers.clip(books.min() - reach, books.max() + reach))
     caption = f"The two curves are at most {abs(readers - books).max():.3f} apart."
-    return Scene([Panel(title, x, up, marks, 0.45)], [caption], [readers])
+    scene = Scene([Panel(title, x, up, marks, 0.45)], [caption], [readers])
+    return Picture(scene, close(readers, books, atol=5e-4))
 
 
-def _sigmoid_curve(answer: Answer) -> Scene:
+def _sigmoid_curve(answer: Answer) -> Picture:
     axis = Axis("log odds η", -6, 6)
     eta = axis.grid()
     readers = numbers(call(answer, eta), eta.shape, "σ")
     return _two_curves("The sigmoid", axis, "probability", core.sigmoid(eta), readers)
 
 
-def _loss_curve(answer: Answer) -> Scene:
+def _loss_curve(answer: Answer) -> Picture:
     axis = Axis("slope", -1, 4)
     X, y = pairs(1, np.linspace(-2, 2, 8)), np.array([0.0, 0, 1, 0, 0, 1, 1, 1])
     betas = pairs(0, axis.grid())
@@ -199,7 +201,7 @@ def _loss_curve(answer: Answer) -> Scene:
     )
 
 
-def _descent_run(step: Answer) -> Scene:
+def _descent_run(step: Answer) -> Picture:
     """Play gradient descent at the rate 4 / n, which cannot overshoot on a standardised input."""
     return yours.logistic(
         lambda beta, X, y: step(beta, X, y, 4 / len(y)),
@@ -207,7 +209,7 @@ def _descent_run(step: Answer) -> Scene:
     )
 
 
-def _gradient_run(gradient: Answer) -> Scene:
+def _gradient_run(gradient: Answer) -> Picture:
     return _descent_run(lambda beta, X, y, rate: beta - rate * np.asarray(gradient(beta, X, y)))
 
 

@@ -5,9 +5,12 @@ import numpy as np
 from ...core import Matrix
 from ...core.pca import covariance, principal_components
 from ...widgets.scene import Frames, Mark, Panel, Scene, equal_axes, pairs
+from ...widgets.scenes.yours import Picture
 from ..probing import Answer, Mistake, call, close, expect, numbers, pair, require
 
-MATRICES = [np.array(A, float) for A in ([[1, 2], [3, 2]], [[5, 2], [2, 2]], [[-1, -4], [-1, 2]])]
+MATRICES = np.reshape([[1.0, 2, 3, 2], [5, 2, 2, 2], [-1, -4, -1, 2], [3, 1, 0, 2]], (-1, 2, 2))
+DDOF = "Divide by n − 1, not by n. NumPy's var and std divide by n unless given ddof=1."
+CORRELATIONS = "You used the correlations, as np.corrcoef gives. Use the covariances: np.cov."
 
 
 def _table(n: int, p: int) -> Matrix:
@@ -37,10 +40,15 @@ def eigenpairs(answer: Answer) -> None:
         slips = {
             "The quadratic formula divides by 2.": 2 * roots,
             "The polynomial has −(a + d)λ, so its roots add up to +(a + d).": -roots[::-1],
+            "eigh is for symmetric matrices, and reads half of A. Use eig.": np.linalg.eigvalsh(A),
         }
         expect(np.sort(values), roots, "the eigenvalues", slips)
-        require(E.any(axis=0).all(), "An eigenvector may not be zero.")
-        E = E / np.abs(E).max()
+        sizes = np.abs(E).max(axis=0)
+        require(
+            sizes.min() > 1e-12 * sizes.max(),
+            "An eigenvector may not be zero. (λ − d, c) can be when c = 0, but (b, λ − a) cannot.",
+        )
+        E = E / sizes.max()
         if not _are_eigenpairs(A, values, E):
             require(not _are_eigenpairs(A, values, E.T), "Put the eigenvectors in the columns.")
             require(not _are_eigenpairs(A, values[::-1], E), "Keep E in the order of the values.")
@@ -48,7 +56,7 @@ def eigenpairs(answer: Answer) -> None:
             raise Mistake("The eigenvalues are right, but Ax ≠ λx. Solve (a − λ)u + bv = 0.")
 
 
-def _stretches(answer: Answer) -> Scene:
+def _stretches(answer: Answer) -> Picture:
     A = MATRICES[0]
     values, E = _values_and_vectors(answer, A, ("the eigenvalues", "E"))
     xs = numbers(E / np.linalg.norm(E, axis=0), (2, 2), "the unit eigenvectors").T
@@ -62,16 +70,20 @@ def _stretches(answer: Answer) -> Scene:
         np.vstack([xs, xs @ A.T, claimed]), ("first entry", "second entry"), aspect=0.55
     )
     panel = Panel("A has rows (1, 2) and (3, 2)", *axes, marks, equal=True)
-    return Scene([panel], ["If Ax = λx, each orange arrow ends in a blue ring."], [E])
+    scene = Scene([panel], ["If Ax = λx, each orange arrow ends in a blue ring."], [E])
+    return Picture(scene, _are_eigenpairs(A, values, xs.T))
 
 
 def pca(answer: Answer) -> None:
     for X in TABLES:
         variances, Phi = _values_and_vectors(answer, X, ("the variances", "Phi"))
         n, S, right = len(X), covariance(X), principal_components(X).variance
+        of_correlations = np.linalg.eigvalsh(np.corrcoef(X.T))[::-1]
         slips = {
             "eigh lists the eigenvalues in rising order. Reverse them.": right[::-1],
-            "Divide by n − 1, not by n.": right * (n - 1) / n,
+            DDOF: right * (n - 1) / n,
+            CORRELATIONS: of_correlations,
+            "Centre the columns, but do not standardise them.": of_correlations * n / (n - 1),
             "Divide XᵀX by n − 1.": right * (n - 1),
             "Centre each column first.": np.linalg.eigvalsh(X.T @ X)[::-1] / (n - 1),
             "Subtract each column's own mean, with axis=0.": (
@@ -86,21 +98,26 @@ def pca(answer: Answer) -> None:
         require(close(np.linalg.norm(Phi, axis=0), 1), "Each column of Phi must have length 1.")
 
 
-def _turned(answer: Answer) -> Scene:
+def _turned(answer: Answer) -> Picture:
     _, Phi = _values_and_vectors(answer, CLOUD, ("the variances", "Phi"))
-    return _before_and_after((CLOUD - CLOUD.mean(axis=0)) @ Phi, "Your scores")
+    right = np.diag(principal_components(CLOUD).variance)
+    return _before_and_after((CLOUD - CLOUD.mean(axis=0)) @ Phi, "Your scores", right)
 
 
-def _before_and_after(Z: Matrix, title: str) -> Scene:
+def _before_and_after(Z: Matrix, title: str, right: Matrix) -> Picture:
+    """Draw the cloud beside what the reader made of it, whose covariance should be `right`."""
+
     def panel(name: str, table: Matrix, labels: tuple[str, str]) -> Panel:
         axes = equal_axes(np.vstack([X, Z]), labels, aspect=1)
         return Panel(name, *axes, [Mark("points", table, 0, 3, 0.7)], equal=True)
 
     X = CLOUD - CLOUD.mean(axis=0)
     (a, b), (_, d) = covariance(Z)
-    caption = f"Your columns have variances {a:.2f} and {d:.2f}, and covariance {b:z.2f}."
+    caption = f"Your columns have variances {a:.2f} and {d:.2f}, and covariance {b:z.2f}. "
+    caption += f"They should be {right[0, 0]:.2f}, {right[1, 1]:.2f} and 0."
     panels = [panel("The centred data", X, ("x₁", "x₂")), panel(title, Z, ("z₁", "z₂"))]
-    return Scene(panels, [caption], [Z])
+    looks_right = close(covariance(Z), right, 0.005) and close(Z.mean(axis=0), 0)
+    return Picture(Scene(panels, [caption], [Z]), looks_right)
 
 
 def _regression(X: Matrix) -> tuple[Matrix, Matrix, Matrix]:
@@ -120,13 +137,15 @@ def pcr(answer: Answer) -> None:
         slips = {
             "Divide each γ by its score's sum of squares, (n − 1)λ.": Phi @ Z.T @ y,
             "You divide by λ. Divide by (n − 1)λ.": beta * (len(X) - 1),
+            "You divide by var, which is (n − 1)λ / n. Divide by (n − 1)λ.": beta * len(X),
+            DDOF: beta * len(X) / (len(X) - 1),
             "Each γ has its own sum of squares: use axis=0.": Phi @ Z.T @ y / np.sum(Z**2),
             "This is least squares on X. Regress on the scores.": np.linalg.lstsq(X, y)[0],
         }
         expect(got, beta, "β", slips)
 
 
-def _predictions(answer: Answer) -> Scene:
+def _predictions(answer: Answer) -> Picture:
     X, y, Phi = _regression(_table(40, 4))
     fitted = [X @ numbers(call(answer, X, y, Phi[:, :M]), (4,), "β") for M in range(1, 5)]
     clouds = [pairs(guess, y) for guess in fitted]
@@ -135,9 +154,14 @@ def _predictions(answer: Answer) -> Scene:
         Mark("points", Frames(clouds), 0, 3.5),
     ]
     axes = equal_axes(np.vstack(clouds), ("your prediction, Xβ", "y"), aspect=1)
-    errors = [np.sqrt(np.mean((y - guess) ** 2)) for guess in fitted]
-    captions = [f"With M = {M}, the training error is {e:.2f}." for M, e in enumerate(errors, 1)]
-    return Scene([Panel("One more component at each step", *axes, marks, 0.55)], captions, fitted)
+    right = [X @ Phi[:, :M] @ np.linalg.lstsq(X @ Phi[:, :M], y)[0] for M in range(1, 5)]
+    errors = np.sqrt(np.mean((y - np.array([fitted, right])) ** 2, axis=2))
+    captions = [
+        f"With M = {M}, your training error is {yours:.2f}, and the book's {books:.2f}."
+        for M, (yours, books) in enumerate(errors.T, 1)
+    ]
+    scene = Scene([Panel("One more component at each step", *axes, marks, 0.55)], captions, fitted)
+    return Picture(scene, close(errors[0], errors[1], 0.005))
 
 
 def whiten(answer: Answer) -> None:
@@ -145,22 +169,26 @@ def whiten(answer: Answer) -> None:
         (n, p), centred = X.shape, X - X.mean(axis=0)
         Z = numbers(call(answer, X), X.shape, "Z")
         require(close(Z.mean(axis=0), 0), "Centre each column first.")
-        D = np.diag(principal_components(X).variance)
-        slips = {
-            "These are the scores. Divide each by its standard deviation.": (D, D[::-1, ::-1]),
-            "Divide by √λ, not by λ.": (np.linalg.inv(D), np.linalg.inv(D)[::-1, ::-1]),
-            "Variances divide by n − 1, not by n.": (np.eye(p) * n / (n - 1),),
-            "Standardising leaves the correlations. Turn the axes first.": (np.corrcoef(X.T),),
+        D, R, over = np.diag(principal_components(X).variance), np.corrcoef(X.T), n / (n - 1)
+        values, E = np.linalg.eigh(R)
+        slips = {  # the covariances of Z that each slip may give
+            "These are the scores. Divide each by its standard deviation.": [D],
+            "Divide by √λ, not by λ.": [np.linalg.inv(D), np.linalg.inv(D) * over**2],
+            DDOF: [np.eye(p) * over],
+            "Standardising leaves the correlations. Turn the axes first.": [R, R * over],
+            CORRELATIONS: [covariance(centred @ E / np.sqrt(values))],
         }
+        sizes = np.sort(abs(covariance(Z)), axis=None)  # the same for any order or sign of columns
         for diagnosis, symptoms in slips.items():
-            require(not any(close(covariance(Z), S) for S in symptoms), diagnosis)
+            require(not any(close(sizes, np.sort(abs(S), axis=None)) for S in symptoms), diagnosis)
         expect(covariance(Z), np.eye(p), "the covariance of Z")
         mixed = centred @ np.linalg.lstsq(centred, Z)[0]
         require(close(mixed, Z), "Each column of Z must be a weighted sum of the columns of X.")
 
 
-def _whitened(answer: Answer) -> Scene:
-    return _before_and_after(numbers(call(answer, CLOUD), CLOUD.shape, "Z"), "Your white data")
+def _whitened(answer: Answer) -> Picture:
+    Z = numbers(call(answer, CLOUD), CLOUD.shape, "Z")
+    return _before_and_after(Z, "Your Z", np.eye(2))
 
 
 EXERCISES = {eigenpairs: _stretches, pca: _turned, pcr: _predictions, whiten: _whitened}

@@ -1,59 +1,79 @@
 """Play the steps that a reader has written, and say where their run first parts from the book's.
 
-Each picture has a small table of its own. Its scene is imported when it is wanted, since a browser
-feels each import.
+The panels are the chapters' own. The captions are written here, and say only what happened, since
+the chapters' captions also say why the book's code does it, which may be untrue of a reader's.
+Each scene is imported when it is wanted, since a browser feels each import.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...core import Codes, Matrix, Vector
+from ...core.distances import squared_distances
 from ...core.objective import Method, Objective, Step
 from ..scene import Scene
+from ..wording import number
 from .view import View
 
 Function = Callable[..., Any]
-# What captions say of the book's code, and what can be said of any code.
-NEUTRAL = {
-    "joins its nearest centroid": "is given a cluster",
-    "moves to the mean of its points": "moves",
-    ", to a centroid that is now nearer": "",
-    ", and restarted at a far point": "",
-    " Each step will jump to the centre of the local quadratic.": "",
-    " The jump overshot: the quadratic was a poor guide.": "",
-    " Try another start.": "",
-}
 
 
-def kmeans(
-    assign: Function | None = None, update: Function | None = None, start: Function | None = None
-) -> Scene:
-    """Play `assign(X, centroids)`, `update(X, labels, k)` or `start(X, k, rng)`."""
-    from ...core.kmeans import cluster_means, kmeans_steps, nearest_centroid
+class Picture(NamedTuple):
+    """What a reader's code does to one table, and whether it does the right thing there."""
+
+    scene: Scene
+    looks_right: bool
+
+
+def kmeans(assign: Function, update: Function) -> Picture:
+    """Play `assign(X, centroids)` and `update(X, labels, k)`."""
+    from ...core.kmeans import cluster_means, nearest_centroid
+
+    start = _blobs().X[:3]
+    return _compared(_lloyd(start, assign, update), _lloyd(start, nearest_centroid, cluster_means))
+
+
+def plus_plus(chances: Function, book: Function) -> Picture:
+    """Play k-means from rows that are drawn with `chances(X, chosen)`."""
+    from ...core.kmeans import cluster_means, nearest_centroid
+
+    def play(chances: Function) -> Scene:
+        X, rng = _blobs().X, np.random.default_rng(0)
+        chosen = X[:1]
+        while len(chosen) < 3:
+            p = _checked(chances, (len(X),))(X, chosen)
+            chosen = np.vstack([chosen, rng.choice(X, p=p / p.sum())])
+        return _lloyd(chosen, nearest_centroid, cluster_means)
+
+    return _compared(play(chances), play(book))
+
+
+def _lloyd(start: Matrix, assign: Function, update: Function) -> Scene:
+    from ...core.kmeans import kmeans_steps
     from .kmeans import MOST_STEPS, picture
 
-    view = _blobs()
-    first = _checked(start, (3, 2))(view.X, 3, np.random.default_rng(0)) if start else view.X[:3]
+    def labels(X: Matrix, centroids: Matrix) -> Codes:
+        return np.arange(3)[_checked(assign, (len(X),))(X, centroids).astype(int)]
 
-    def play(assign: Function, update: Function) -> Scene:
-        def labels(X: Matrix, centroids: Matrix) -> Codes:
-            return np.arange(3)[_checked(assign, (len(X),))(X, centroids).astype(int)]
+    view, states, captions = _blobs(), [], []
+    steps = list(islice(kmeans_steps(view.X, start, labels, _checked(update, (3, 2))), MOST_STEPS))
+    for t, step in enumerate(steps):
+        states += [step.centroids, labels(view.X, step.centroids)]
+        places = ", ".join(_written(centroid, 3) for centroid in step.centroids)
+        a, b, c = np.bincount(states[-1], minlength=3)
+        captions += [
+            f"{f'Update {t}' if t else 'Start'}: the centroids are at {places}.",
+            f"Assign: the clusters get {a}, {b} and {c} points. The SSE is {number(step.sse, 5)}.",
+        ]
+    captions[-1] += " Labels still change." if steps[-1].changed else " No label has changed."
+    return replace(picture(view, steps, "", labels), steps=states, captions=captions)
 
-        steps = kmeans_steps(view.X, first, labels, _checked(update, (3, 2)))
-        origin = "the rows that your code chose" if start else "three rows of one blob"
-        return picture(view, list(islice(steps, MOST_STEPS)), origin, labels)
 
-    book = play(nearest_centroid, cluster_means)
-    if not (assign or update):
-        return _for_show(book)
-    return _compared(play(assign or nearest_centroid, update or cluster_means), book)
-
-
-def newton(step: Function) -> Scene:
+def newton(step: Function) -> Picture:
     """Play `step(f, x)` on x⁴ − 3 ln x."""
     from .newton import scene
 
@@ -62,14 +82,15 @@ def newton(step: Function) -> Scene:
     )
 
     def play(step: Function) -> Scene:
-        return scene(f, 3.0, _repeated(lambda x: _checked(step, (1,))(f, x[0])))
+        played = scene(f, 3.0, _repeated(lambda x: _checked(step, (1,))(f, x[0])))
+        return _descent(played, "x", "f", f.value(0.75**0.25))
 
     return _compared(play(step), play(lambda f, x: x - f.gradient(x) / f.hessian(x)))
 
 
-def logistic(step: Function, book: Function | None = None) -> Scene:
+def logistic(step: Function, book: Function | None = None) -> Picture:
     """Play `step(beta, X, y)`, beside a plain Newton step or else `book`."""
-    from ...core.logistic import log_loss_gradient, log_loss_hessian, sigmoid
+    from ...core.logistic import log_loss, log_loss_gradient, log_loss_hessian, sigmoid
     from .logistic import scene
     from .outcomes import Outcomes
 
@@ -88,22 +109,75 @@ def logistic(step: Function, book: Function | None = None) -> Scene:
 
     def play(step: Function) -> Scene:
         played = scene(data, "zero", _repeated(lambda beta: _checked(step, (2,))(beta, X, y)), 0.0)
-        path, curve = played.panels
-        marks = [mark for mark in path.marks if not (book and mark.ahead)]  # those are Newton's
-        return replace(played, panels=[replace(path, marks=marks), curve])
+        if book:  # Newton's jump, quadratic and weights have no part in another method
+            panels = [
+                replace(
+                    panel, marks=[m for m in panel.marks if not m.ahead and m.style != "dashed"]
+                )
+                for panel in played.panels
+            ]
+            played = replace(played, panels=panels)
+        return _descent(played, "β", "the loss", log_loss(best, X, y))
 
     return _compared(play(step), play(book or newton_step))
 
 
-def dbscan(core: Function) -> Scene:
-    """Play `core(X, eps, min_points)`, which marks the core points."""
+def _descent(scene: Scene, x: str, f: str, lowest: float) -> Scene:
+    """Caption an optimiser's run, whatever its method, given the lowest value that f can take."""
+    captions = [
+        f"{f'Step {t}' if t else 'Start'}: {x} = {_written(step.x, 5)}, "
+        f"and {f} is {number(step.value, 6)}."
+        for t, step in enumerate(scene.steps)
+    ]
+    if scene.steps[-1].value - lowest < 1e-4:
+        captions[-1] += " That is the minimum, to four decimals."
+    else:
+        captions[-1] += f" The run ends here, without reaching the minimum, {number(lowest, 6)}."
+    return replace(scene, steps=[step.x for step in scene.steps], captions=captions)
+
+
+def dbscan(is_core: Function) -> Picture:
+    """Play `is_core(X, eps, min_points)`, from whose core points the book's code grows clusters."""
     from .dbscan import grow, scene
 
-    def search(X: Matrix, eps: float, min_points: int, _: Any) -> Any:
-        return grow(X, eps, min_points, _checked(core, (len(X),))(X, eps, min_points) != 0)
+    view, eps, m = _blobs(), 0.6, 5
 
-    view = _blobs()
-    return _compared(scene(view, 0.6, 5, search=search), scene(view, 0.6, 5))
+    def play(core: Any) -> Scene:
+        played = scene(view, eps, m, search=lambda *_: grow(view.X, eps, m, core))
+        start, _, *growth = played.captions
+        marked = f"{core.sum()} of the {len(core)} points are marked as core. The rest are hollow."
+        panels = [played.panels[0], replace(played.panels[1], title="Core points belong under ε")]
+        states = [0, *[core] * (len(growth) + 1)]
+        return replace(played, panels=panels, captions=[start, marked, *growth], steps=states)
+
+    own = _checked(is_core, (len(view.X),))(view.X, eps, m) != 0
+    book = (squared_distances(view.X, view.X) <= eps**2).sum(axis=1) >= m
+    return _compared(play(own), play(book))
+
+
+def linkage(merged_row: Function, book: Function) -> Picture:
+    """Play `merged_row(D, sizes, a, b)`, merging the nearest two clusters until one is left."""
+    from .hierarchical import scene
+
+    X = np.array([[0, 0], [1, 0.3], [0.3, 1.6], [3.2, 2.6], [5, 0.6], [5.6, 1], [6.5, 0]])
+    view, n = View(X, ["x₁", "x₂"], ["x₁", "x₂"], list("ABCDEFG")), len(X)
+
+    def play(merged_row: Function) -> Scene:
+        D, sizes, nodes = np.sqrt(squared_distances(X, X)), np.ones(n, int), list(range(n))
+        names, tree, captions = list("ABCDEFG"), [], [f"Start with {n} clusters of one point."]
+        for t in range(n - 1):
+            a, b = divmod(int(np.where(np.tri(len(D)), np.inf, D).argmin()), len(D))
+            tree.append([nodes[a], nodes[b], D[a, b], sizes[a] + sizes[b]])
+            captions.append(f"Merge {t + 1}: {names[a]} and {names[b]}, at {number(D[a, b], 3)}.")
+            D[a] = D[:, a] = _checked(merged_row, (len(D),))(D, sizes, a, b)
+            D[a, a], sizes[a], nodes[a] = 0, sizes[a] + sizes[b], n + t
+            names[a] = "".join(sorted(names[a] + names[b]))
+            D, sizes = np.delete(np.delete(D, b, 0), b, 1), np.delete(sizes, b)
+            del nodes[b], names[b]
+        played = scene((view, {"average": np.array(tree)}), "average")
+        return replace(played, steps=[0, *tree], captions=captions)
+
+    return _compared(play(merged_row), play(book))
 
 
 def _blobs() -> View:
@@ -131,31 +205,22 @@ def _repeated(step: Callable[[Vector], Vector]) -> Method:
     return steps
 
 
-def _alike(a: Any, b: Any) -> bool:
-    return all(
-        np.shape(u) == np.shape(v) and np.allclose(u, v, rtol=1e-6, atol=1e-9)
-        for u, v in zip(vars(a).values(), vars(b).values(), strict=True)
-    )
+def _written(x: Any, digits: int) -> str:
+    entries = ", ".join(number(entry, digits) for entry in np.ravel(np.round(x, 12)))
+    return f"({entries})" if np.ndim(x) else entries
 
 
-def _compared(own: Scene, book: Scene) -> Scene:
-    # Rounding may cost one run a last step more than the other, or change a late caption's digits.
-    frames = range(min(len(own.steps), len(book.steps)))
-    apart = [t for t in frames if not _alike(own.steps[t], book.steps[t])]
-    worded = [t for t in frames if own.captions[t] != book.captions[t]]
-    if not apart and _alike(own.steps[-1], book.steps[-1]) and min(worded, default=2) > 1:
-        captions = book.captions if len(own.steps) == len(book.steps) else own.captions
-        remark = "Your run is the same as the book's. Step through it."
-        return _for_show(replace(own, captions=captions, remark=remark))
-    t = min(worded or apart or [frames[-1]])
-    captions = list(own.captions)
-    for claim, neutral in NEUTRAL.items():
-        captions = [caption.replace(claim, neutral) for caption in captions]
-    remark = f"Your run first parts from the book's at frame {t}. "
-    remark += f"The book's caption there is: “{book.captions[t]}”"
-    return _for_show(replace(own, captions=captions, remark=remark, opening=t))
+def _compared(own: Scene, book: Scene) -> Picture:
+    """Find the first frame at which two runs differ. Each of their `steps` holds only numbers."""
 
+    def frame(run: Sequence[Any], t: int) -> Any:
+        return run[min(t, len(run) - 1)]  # rounding may cost one run a step more than the other
 
-def _for_show(scene: Scene) -> Scene:
-    panels = [replace(panel, handles=(), tools=()) for panel in scene.panels]
-    return replace(scene, panels=panels, hint="", questions=())
+    scene = replace(own, hint="", questions=())
+    scene = replace(scene, panels=[replace(panel, handles=(), tools=()) for panel in own.panels])
+    for t, state in enumerate(own.steps):
+        if not np.allclose(state, frame(book.steps, t), atol=1e-6):
+            remark = f"Your run first parts from the book's at frame {t}. "
+            remark += f"There the book's has: “{frame(book.captions, t)}”"
+            return Picture(replace(scene, remark=remark, opening=t), False)
+    return Picture(replace(scene, remark="Your run is the same as the book's."), True)

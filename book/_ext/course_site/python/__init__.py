@@ -1,7 +1,7 @@
 """Python in the page: publish the runtime, and offer it to each page that can use it.
 
 python.js ──▶ worker.js ──▶ Pyodide ──▶ mlcourse.widgets.session, for a drag
-(in _static)                        └─▶ mlcourse.classroom.exercises.page, for an exercise
+(in _static)                        └─▶ in_page.exercises, for a press of Run
 """
 
 import json
@@ -81,6 +81,7 @@ def add_tags(
 
 def setup(app: Sphinx) -> None:
     app.setup_extension(f"{__name__}.exercises")
+    app.setup_extension(f"{__name__}.assignments")
     # A change in this makes Sphinx write every page again, or some would name files that are gone.
     app.add_config_value("python_tags", python_tags("") + exercise_tags(""), "html")
     app.connect("builder-inited", publish)

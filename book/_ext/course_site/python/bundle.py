@@ -102,9 +102,9 @@ def _script(name: str, form: str, library: str) -> bytes:
 
 
 def _package() -> Tree:
-    """Return the NumPy-only part of mlcourse, and the library that its `__init__` imports."""
+    """Return the NumPy-only part of mlcourse, the page's own Python, and lazy_loader."""
     tree = {}
-    for folder in (ROOT / "mlcourse", Path(str(files("lazy_loader")))):
+    for folder in (ROOT / "mlcourse", HERE.parents[1] / "in_page", Path(str(files("lazy_loader")))):
         for path in (*folder.rglob("*.py"), *folder.rglob("*.pyi")):
             source = path.read_bytes()
             if path.suffix == ".pyi" or not BEYOND_NUMPY.search(source):

@@ -3,7 +3,7 @@
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
-import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
 // Put an editor in a textarea's place, with its text, selection and focus.
@@ -20,6 +20,9 @@ window.mlcourseEditor = (textarea, { onChange, onRun }) => {
       bracketMatching(),
       lineNumbers(),
       history(),
+      highlightSpecialChars({ addSpecialChars: /[\u00a0\u2009\u202f]/ }),
+      // Code that is copied from a web page may be indented with no-break spaces.
+      EditorView.clipboardInputFilter.of((text) => text.replaceAll("\u00a0", " ")),
       keymap.of([
         { key: "Shift-Enter", run },
         { key: "Mod-Enter", run },
