@@ -103,9 +103,15 @@ def positive(text: str) -> float:
 
 def _release(args: argparse.Namespace) -> None:
     from mlgrader.publishing.assignment import load_assignment
+    from mlgrader.publishing.contents import hand_out
     from mlgrader.publishing.release import release
 
     print("Wrote", release(load_assignment(args.name, ROOT), ROOT))
+    if notebook := hand_out(args.name, ROOT):
+        print(
+            "It is not in _toc.yml, so the site and the students' copy leave it out.\n"
+            f"To set it through the LMS, hand out {notebook}, with any files beside it."
+        )
 
 
 def _grade(args: argparse.Namespace) -> None:

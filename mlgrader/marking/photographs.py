@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mlgrader.files import write
-from mlgrader.intake.senders import sender_of
+from mlgrader.intake.senders import Sender, sender_of
 from mlgrader.running.sandbox import Sandbox
 from mlgrader.store.records import Folder, Record
 from mlgrader.store.uploads import kept_files
@@ -33,16 +33,19 @@ MAX_SHOWN = 30
 SECONDS = 60
 
 
-def shown_files(folder: Folder, record: Record) -> dict[Path, tuple[int, int]]:
-    """The files that a marker sees, with when each came. Pictures and PDFs lead, newest first."""
-    downloads = {name: n for n, names in enumerate(record.enclosures, 1) for name in names}
-    came = {}
-    for path in kept_files(folder, record.key):
+def shown_files(folder: Folder, record: Record) -> dict[Path, tuple[int, ...]]:
+    """The files that a marker sees, with when each came: the newest first, and code last."""
+    came: dict[str, tuple[int, ...]] = {}
+    for download, names in enumerate(record.enclosures):
+        senders = {name: sender_of(name) or Sender("") for name in names}
+        last = max(sender.upload for sender in senders.values())
         # An upload's number is the surer guide, since downloads may be graded in any order.
-        upload = sender.upload if (sender := sender_of(path.name)) else 0
-        came[path] = upload, downloads.get(path.name, 0)
-    paths = sorted(came, key=lambda path: (path.suffix.lower() in FIRST, came[path]), reverse=True)
-    return {path: came[path] for path in paths[:MAX_SHOWN]}
+        # Canvas numbers each file, but one download holds only one attempt.
+        for name, sender in senders.items():
+            came[name] = last if sender.system == "canvas" else sender.upload, download
+    when = {path: came.get(path.name, ()) for path in kept_files(folder, record.key)}
+    paths = sorted(when, key=lambda path: (when[path], path.suffix.lower() in FIRST), reverse=True)
+    return {path: when[path] for path in paths[:MAX_SHOWN]}
 
 
 def smaller_copy(path: Path) -> Path:

@@ -13,15 +13,14 @@ from mlgrader.store.uploads import kept_files
 
 TEXT = {".txt", ".md", ".tex", ".py", ".r", ".csv", ".html"}
 MAX_ATTACHED = 20 * MB
-EARLIER = '<p class="notice">The files below came at another time, and may have been replaced.</p>'
+EARLIER = '<p class="notice">The files below were sent earlier, and may have been replaced.</p>'
 
 
 def previews(folder: Folder, record: Record) -> list[str]:
     """A piece of HTML for each of a student's files, with a line where the earlier ones begin."""
     files, shown = shown_files(folder, record), []
-    newest = next((download for _, download in files.values()), 0)
-    for number, (path, (_, download)) in enumerate(files.items(), 1):
-        if 0 < download != newest and EARLIER not in shown:
+    for number, (path, when) in enumerate(files.items(), 1):
+        if when and when < max(files.values()) and EARLIER not in shown:
             shown.append(EARLIER)
         shown.append(_preview(path, number))
     if more := len(kept_files(folder, record.key)) - len(files):

@@ -25,7 +25,7 @@ let question, entry, names, lastKey;
 
 // Moving
 
-const isMine = (one) => scoreOf(one) === null && !one.givenTo;
+const isMine = (one) => (scoreOf(one) === null && !one.givenTo) || isDoubtful(one);
 
 /** The items after this one, and then round from the start up to it. */
 function after(items, item) {
@@ -87,7 +87,7 @@ function visitQuestion(next) {
 function nextToMark() {
   const { entries, written, points } = question;
   const later = entries.slice(entries.indexOf(entry) + 1);
-  const failed = later.find((one) => one.auto < points || isDoubtful(one));
+  const failed = later.find((one) => one.auto < points || isMine(one));
   const waiting = (!written && failed) || after(entries, entry).find(isMine);
   if (waiting) return visit(question, waiting);
   const finished = question;
@@ -97,10 +97,8 @@ function nextToMark() {
 }
 
 function closingWords() {
-  const all = questions.flatMap(({ entries }) => entries);
-  const [out, doubts] = [all.filter((one) => scoreOf(one) === null), all.filter(isDoubtful)];
+  const out = questions.flatMap(({ entries }) => entries).filter((one) => scoreOf(one) === null);
   if (data.marker) return "All marked. Press “Save marks to send back”, and send that file.";
-  if (doubts.length) return `${doubts.length} left to check, under Tests in the menu of questions.`;
   if (out.length) return `Your share is marked. ${out.length} more are with assistants.`;
   return "Everything is marked. Press Ctrl-C in the terminal.";
 }

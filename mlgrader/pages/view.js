@@ -30,10 +30,7 @@ export function labelOf(entry, names) {
 export function drawQuestionMenu(questions) {
   for (const [label, written] of [["Written answers", true], ["Tests", false]]) {
     const chosen = questions.filter((question) => question.written === written);
-    const options = chosen.map(({ title, name, entries }) => {
-      const doubts = entries.filter(isDoubtful).length;
-      return new Option(doubts ? `${title} (${doubts} to check)` : title, name);
-    });
+    const options = chosen.map(({ title, name }) => new Option(title, name));
     if (options.length) byId("questions").append(element("optgroup", { label }, ...options));
   }
 }
@@ -106,6 +103,7 @@ function changedText({ score, comment }) {
 function standing(question, entry) {
   const { score, by } = entry.mark;
   if (scoreOf(entry) === null) return entry.givenTo ? `Sent to ${entry.givenTo}` : "Not marked";
+  if (isDoubtful(entry)) return "To check: give it a mark";
   if (score === null) return question.written ? "Left blank" : "From the test";
   if (!question.written) return `The test gave ${entry.auto}`;
   return by ? `Marked by ${by}` : "Marked";

@@ -1,16 +1,13 @@
-"""Write the students' copy of the repository: the book and the package, and nothing else."""
+"""Write the students' copy of the repository: what is in the contents, and the package."""
 
 import re
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import nbformat
 import tomlkit
 from nbformat import NotebookNode
 
-from mlcourse.datasets.downloads import DOWNLOADS
 from mlgrader.errors import ClassroomError
 from mlgrader.publishing.assignment import (
     MARKERS,
@@ -19,18 +16,10 @@ from mlgrader.publishing.assignment import (
     SOURCES,
     Assignment,
     assignment_names,
-    is_litter,
     load_assignment,
 )
+from mlgrader.publishing.contents import book_files, places_of, public_files
 
-# A list of what goes in, so that a folder of grades or of drafts can never slip through.
-FOLDERS = ("book", "mlcourse")
-FILES = (
-    *("_config.yml", "_toc.yml", "pyproject.toml", "CHANGELOG.md", "LICENSE"),
-    *("requirements.txt", "constraints.txt", "runtime.txt", "postBuild"),
-    *("package.json", "package-lock.json", ".npmrc"),
-)
-EXTENSIONS = Path("book/_ext")
 REGION = re.compile(rf"BEGIN ({'|'.join(SECRET_REGIONS)})(.*?)END \1", re.DOTALL)
 COMMONPLACE = 60  # anyone might write a solution of no more letters than this
 README = """# mlcourse
@@ -50,27 +39,24 @@ The chapters are in `book/`, and the assignments in `book/assignments/`.
 
 def export(root: Path, target: Path) -> None:
     """Copy the public files into a folder that is new, or is empty but for its ``.git``."""
-    if not all((root / folder).is_dir() for folder in FOLDERS):
-        raise ClassroomError("run this from the top folder of the instructors' repository.")
+    places = places_of(root)
     if target.exists() and (target.is_file() or {p.name for p in target.iterdir()} - {".git"}):
         raise ClassroomError(f"{target} is not empty. Name a new folder, or empty this one.")
-    files = [Path(name) for name in FILES if (root / name).is_file()]
-    for folder in FOLDERS:
-        found = (path.relative_to(root) for path in (root / folder).rglob("*") if path.is_file())
-        files += filter(_is_public, found)
     assignments = [load_assignment(name, root) for name in assignment_names(root)]
-    released = _released(assignments, root)
-    strays = [file for file in files if _is_stray(file, released, root)]
-    files = [file for file in files if file not in strays]
+    listed = [one for one in assignments if f"{PAGES.as_posix()}/{one.name}" in places.pages]
+    released = _released(listed, root)
+    # A page may quote the name of a file that happens to be an unlisted assignment's data.
+    data = {PAGES / file for assignment in assignments for file in assignment.files}
+    files = sorted((public_files(places) - data) | released)
     _refuse_solutions(files, released, assignments, root)
     for file in files:
         (target / file).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(root / file, target / file)
     (target / "README.md").write_text(README)
     _drop_tools(target / "pyproject.toml")
-    _add_portable_notebooks(root, target)
-    for file in strays:
-        print(f"Left out {file}, which `mlcourse release` did not write.")
+    _add_portable_notebooks(target)
+    for file in sorted(set(book_files(root)).difference(files)):
+        print(f"Left out {file}, which is not in _toc.yml or used by a page that is.")
 
 
 def is_released(page: NotebookNode, assignment: Assignment) -> bool:
@@ -94,11 +80,6 @@ def letters(text: str) -> str:
     return re.sub(r"\\n|\\u[0-9a-f]{4}|[^A-Za-z0-9]", "", text)
 
 
-def _is_public(file: Path) -> bool:
-    downloaded = {download.file for download in DOWNLOADS.values()}
-    return not is_litter(file) and file.name not in downloaded
-
-
 def _released(assignments: list[Assignment], root: Path) -> set[Path]:
     """The assignments' pages and data. A page may have been filled in since its release."""
     released = set()
@@ -119,16 +100,6 @@ def _released(assignments: list[Assignment], root: Path) -> set[Path]:
 def _is_copy(file: Path, assignment: Assignment, root: Path) -> bool:
     copy = root / PAGES / file
     return copy.is_file() and copy.read_bytes() == (assignment.folder / file).read_bytes()
-
-
-def _is_stray(file: Path, released: set[Path], root: Path) -> bool:
-    """Whether a file lies among the assignments, but is neither theirs nor a page of the book."""
-    if file in released or not file.is_relative_to(PAGES):
-        return False
-    contents = (root / "_toc.yml").read_text("utf-8") if (root / "_toc.yml").exists() else ""
-    is_listed = not {file.as_posix(), file.with_suffix("").as_posix()}.isdisjoint(contents.split())
-    is_twin = file.with_suffix(".ipynb") in released
-    return is_twin or not (is_listed and file.suffix in (".md", ".ipynb"))
 
 
 def _refuse_solutions(
@@ -159,9 +130,14 @@ def _drop_tools(path: Path) -> None:
     path.write_text(tomlkit.dumps(settings), "utf-8")
 
 
-def _add_portable_notebooks(root: Path, target: Path) -> None:
-    """The Colab button opens these. The program says why, if it cannot write them."""
-    command = [sys.executable, "-B", "-m", "portable", str(target.resolve())]
-    is_there = (root / EXTENSIONS / "portable").is_dir()
-    if is_there and subprocess.run(command, cwd=root / EXTENSIONS).returncode:
-        raise ClassroomError(f"{target} lacks its portable notebooks. Empty it, and export again.")
+def _add_portable_notebooks(target: Path) -> None:
+    """The Colab button opens these."""
+    from portable.copies import write_for_colab
+
+    if (places := places_of(target)).package_sources():
+        write_for_colab(places)
+    else:
+        print(
+            "This copy has no notebooks for the Colab button, because they must know its address. "
+            "Set BOOK_REPO_URL=https://github.com/OWNER/NAME, and export again."
+        )

@@ -15,6 +15,7 @@ from playwright.sync_api import expect
 
 from mlgrader.marking.previews import previews
 from mlgrader.store.opening import read_folder
+from mlgrader.store.records import Record
 from tests.browser import visit
 from tests.grader.mock_class import needs_sandbox, read_grades
 from tests.grader.mock_marking import give, graded_class, marking, press, run
@@ -123,15 +124,94 @@ def test_a_typed_mark_is_saved_as_meant_or_refused(out, browser):
 
 
 def test_a_changed_answer_waits_until_its_mark_is_kept(out, browser):
-    give(out, "Bo Wu_8", why=1.5)
-    graded_class(out.parent, {"Bo Wu_8_assignsubmission_file/hw1.ipynb": {"why": "Better."}})
+    give(out, "Bo Wu_8", "Thin.", why=1.5)
+    give(out, "Bo Wu_8", "No mean.", {"the sum": 1}, working=1)
+    better = {"why": "Better.", "working": "Whole."}
+    graded_class(out.parent, {"Bo Wu_8_assignsubmission_file/hw1.ipynb": better})
     with marking(out) as url, visit(browser, url) as (page, _):
         go_to(page, "why", "Bo Wu_8")
         press(page, "c", "x", "Enter", "z")
         expect(page.locator("#changed")).to_contain_text("changed since it was given 1.5")
         press(page, "k")
         expect(page.locator("#changed")).to_be_hidden()
-    assert read_grades(out)["Bo Wu_8"]["why"] == "1.5"
+        go_to(page, "working", "Bo Wu_8")
+        expect(page.locator("#changed")).to_contain_text("given 1 and “No mean.”")
+        press(page, "1", "2", "3")
+    row = read_grades(out)["Bo Wu_8"]
+    assert (row["why"], row["working"]) == ("1.5", "4")
+    feedback = (out / row["feedback"]).read_text()
+    assert "Thin." in feedback and "No mean." not in feedback
+
+
+def test_a_number_typed_without_m_is_read_whole(out, browser):
+    paper = json.loads((out / "paper.json").read_text())
+    paper[0]["points"] = 12
+    (out / "paper.json").write_text(json.dumps(paper))
+    with marking(out) as url, visit(browser, url) as (page, faults):
+        typed = {"test_spread": "2.5", "test_centre": "10", "working": "1,5", "why": ".5"}
+        for question, keys in typed.items():
+            go_to(page, question, ZOE)
+            press(page, *keys, "Enter")
+        go_to(page, "working", ZOE)
+        expect(page.locator("#scheme :checked")).to_have_count(0)
+        assert not faults
+    assert [read_grades(out)[ZOE][question] for question in typed] == ["2.5", "10", "1.5", "0.5"]
+
+
+def test_a_comment_keeps_its_key_and_the_last_news_does_not_outlive_a_mark(out, browser):
+    give(out, ZOE, why=1, working=1)
+    give(out, "Bo Wu_8", why=1, working=1)
+    with marking(out) as url, visit(browser, url) as (page, _):
+        go_to(page, "why", ZOE)
+        for text in ("Gone.", "Gone.\n\nRare.", "Gone.\n\nRare.\n\nCommon."):
+            page.fill("#comment", text)
+            press(page, "Enter")
+        press(page, "q")
+        go_to(page, "why", "Bo Wu_8")
+        press(page, "e")
+        page.reload()
+        expect(page.locator("#bank label:visible")).to_have_text(["WRare.", "ECommon."])
+        press(page, "Enter")
+        expect(page.locator("#news")).to_contain_text("Everything is marked")
+        press(page, "Delete")
+        expect(page.locator("#news")).to_be_empty()
+
+
+def test_a_turned_picture_can_be_seen_whole_and_keys_outlive_a_click_in_a_pdf(out, browser):
+    Image.new("RGB", (600, 800), "white").save(next(out.glob("files/*")) / "a.pdf")
+    with marking(out) as url, visit(browser, url) as (page, _):
+        go_to(page, "why", ZOE)
+        page.click("#files img")
+        for is_wide in (True, False):
+            page.click("#turn")
+            page.evaluate("document.getElementById('zoom').scrollTo(0, 0)")
+            box, picture = (page.locator(name).bounding_box() for name in ("#zoom", "#enlarged"))
+            assert picture["x"] >= box["x"] and picture["y"] >= box["y"]
+            assert (picture["width"] > picture["height"]) == is_wide
+        press(page, "Escape")
+        page.evaluate("addEventListener('blur', () => (window.wasLeft = true))")
+        for _ in range(50):  # the viewer takes a click only once it has started
+            page.click("#files iframe", delay=100)
+            if page.evaluate("window.wasLeft"):
+                break
+        expect(page.locator("#work")).to_be_focused()
+        assert page.evaluate("window.wasLeft")
+        press(page, "2")
+    assert read_grades(out)[ZOE]["why"] == "2"
+
+
+def test_an_answer_that_uses_more_than_its_task_allows_comes_up(out, browser):
+    record = (folder := read_folder(out)).record(Record(ZOE).key)
+    record.answers["test_spread"]["caution"] = "spread calls <variance>."
+    folder.save(record)
+    for student in (ZOE, "Bo Wu_8"):
+        give(out, student, why=1, working=1)
+    with marking(out) as url, visit(browser, url) as (page, _):
+        press(page, "Enter")
+        expect(page.locator("#answer .notice")).to_have_text("spread calls <variance>.")
+        press(page, "a", "Enter")
+        expect(page.locator("#news")).to_contain_text("Everything is marked")
+    assert "variance&gt;" not in folder.feedback(record).read_text()
 
 
 def test_a_mark_that_is_not_saved_is_announced_and_can_be_rescued(out, browser, tmp_path):

@@ -87,7 +87,7 @@ def test_canvas_gets_only_the_new_marks_in_the_form_that_the_sheet_had(hand_back
 @pytest.mark.parametrize(
     ("file", "sheet", "line"),
     [
-        ("a_11_91_a.ipynb", "Student;ID;Section;hw1\nAnn;11;A;\nBo;;A;\n;;;\n", "Ann;11;A;10,5"),
+        ("a_11_91_a.ipynb", "Student;ID;Section;hw1\nAnn;11.0;A;\nBo;;A;\n;;;\n", "Ann;11;A;10,5"),
         (
             "a_11_91_a.ipynb",
             "LastName,FirstName,id,Section,hw1 (1)\nB,B,,A,14\nA,A,11,A,\n,,,,\n",

@@ -7,7 +7,9 @@ from dataclasses import asdict
 
 import pytest
 
+from mlgrader.marking.scripts import Scripts
 from mlgrader.store.marks import Mark
+from mlgrader.store.opening import read_folder
 from tests.grader.mock_class import needs_sandbox, read_grades
 from tests.grader.mock_marking import give, graded_class, run
 
@@ -110,3 +112,25 @@ def test_a_share_that_makes_no_sense_is_refused(out, arguments):
     with pytest.raises(SystemExit, match=r"name of their own|why, working"):
         run("share", out, *arguments)
     assert not (out / "shares").exists()
+
+
+def test_an_answer_that_changed_or_came_back_is_no_longer_with_an_assistant(out):
+    run("share", out, "ana", "--questions", "why")
+    run("merge", out, send_back(out, "ana", 1))
+    give(out, "ann", why=None)  # the instructor takes Ana's mark away
+    run("share", out, "ben", "--questions", "working")
+    graded_class(out.parent, {"bo.ipynb": {"why": "A new answer.", "working": "And another."}})
+    scripts = Scripts(read_folder(out))
+    given = [(scripts.keys[script], question) for script, question in scripts.given()]
+    assert given == [("ann", "working")]
+    assert "3 to mark" in run("share", out, "cy")
+
+
+def test_a_share_says_when_nothing_is_left_and_advises_only_what_would_help(out):
+    printed = run("share", out, "ana", "ben", "cy", "--afresh")
+    assert "Nothing is left for cy. To take some from the others, add --by student." in printed
+    for student in ("ann", "bo"):
+        give(out, student, why=1, working=1)
+    assert run("share", out, "ana", "--afresh").splitlines() == [
+        "Every answer to why, working is marked: nothing is to share."
+    ]

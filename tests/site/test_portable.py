@@ -11,11 +11,13 @@ from urllib.request import urlopen
 
 import nbformat
 import pytest
+from portable.copies import write_for_colab
 from portable.notebook import portable
 from portable.places import Places
 
 from scripts.contents import ROOT
 from tests.browser import visit
+from tests.building import build, small_book
 from tests.hands_on.hosting import hosted
 
 REPOSITORY = "https://github.com/example/students"
@@ -93,18 +95,34 @@ def test_data_files_are_on_the_site_and_in_the_notebook(browser, sample_site, tm
     [(REPOSITORY, "archive/main.zip"), ("https://gitlab.com/a/b", "-/archive/main/book.zip")],
 )
 def test_the_students_copy_gets_notebooks_that_install_from_it(
-    sample_site, tmp_path, repository, archive
+    sample_site, tmp_path, repository, archive, monkeypatch
 ):
     book = sample_site.parents[1]
     (tmp_path / "book").symlink_to(book / "book")
     for name in ("_toc.yml", "pyproject.toml"):
         (tmp_path / name).symlink_to(book / name)
-    command = [sys.executable, "-m", "portable", tmp_path]
-    assert "Set BOOK_REPO_URL" in run(*command, cwd=ROOT / "book/_ext")
-    run(*command, cwd=ROOT / "book/_ext", BOOK_REPO_URL=f"{repository}.git")
+    monkeypatch.setenv("BOOK_REPO_URL", f"{repository}.git")
+    write_for_colab(Places.from_environment(tmp_path))
     first, text, *_ = sources((tmp_path / "portable" / TASK).read_text(encoding="utf-8"))
     assert f'["mlcourse", "{repository}/{archive}"]' in first
     assert "blob/main/book/other.md#gausss-sum" in text
+
+
+@pytest.mark.parametrize("link", ["", "[the paper](../assignments/exam/paper.pdf)"])
+def test_the_site_takes_nothing_that_is_not_in_the_contents(tmp_path, link):
+    pages = {"front.md": f"# Front\n\nThe [exam](assignments/exam.ipynb) is in May. {link}"}
+    exam = nbformat.v4.new_notebook(metadata={"mlcourse": {"files": ["exam.csv"]}})
+    exam.cells = [nbformat.v4.new_markdown_cell("# zyzzyva")]
+    small_book(tmp_path, pages)
+    for name in ("book/assignments/exam.csv", "book/slides/exam.md", "assignments/exam/paper.pdf"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("# zyzzyva")
+    nbformat.write(exam, tmp_path / "book/assignments/exam.ipynb")
+    done = build(tmp_path, tmp_path, {})
+    assert bool(done.returncode) == bool(link), done.stderr
+    assert not link or "would publish assignments/exam/paper.pdf" in done.stderr
+    files = [path for path in (tmp_path / "_build/html").rglob("*") if path.is_file()]
+    assert [path for path in files if b"zyzzyva" in path.read_bytes()] == []
 
 
 def test_the_sites_wheel_holds_the_package_and_no_instructors_tool(site):

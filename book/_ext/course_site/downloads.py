@@ -1,6 +1,7 @@
 """What the Download button gives: a portable notebook, its data, and the package's wheel."""
 
 import json
+import os
 import shutil
 import tomllib
 from dataclasses import replace
@@ -12,9 +13,13 @@ from hatchling.builders.wheel import WheelBuilder
 from portable.notebook import data_files, portable
 from portable.places import Places
 from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+from sphinx.errors import ExtensionError
 
 # Only the browser is sure of the site's address: download.js puts it in the place of this one.
 SOME_SITE = "https://site.invalid/"
+# Where a page may take files from: the book, the build's own figures, and installed libraries.
+PUBLIC = ("book", "mlcourse", "_build", ".venv", "node_modules", "..")
 
 
 def build_wheel(places: Places, site: Path) -> None:
@@ -30,6 +35,20 @@ def build_wheel(places: Places, site: Path) -> None:
 def files_of(app: Sphinx, page: str) -> list[str]:
     source = Path(app.env.doc2path(page))
     return data_files(json.loads(source.read_bytes())) if source.suffix == ".ipynb" else []
+
+
+def refuse_private_files(app: Sphinx, env: BuildEnvironment) -> None:
+    """Stop before Sphinx copies a linked or included file that is no part of the public book."""
+    data = {Path(page).parent / name for page in env.found_docs for name in files_of(app, page)}
+    for page, used in env.dependencies.items():
+        for name in used:
+            file = Path(os.path.relpath(Path(app.srcdir, name), app.srcdir))
+            is_public = file.parts[0] in PUBLIC and not file.is_relative_to("book/assignments")
+            if not (is_public or file in data or file == Path("LICENSE")):
+                raise ExtensionError(
+                    f"{page} would publish {file}. If students may see it, move it into book/, "
+                    "outside book/assignments/."
+                )
 
 
 def write_downloads(app: Sphinx, error: Exception | None) -> None:
@@ -79,4 +98,5 @@ def list_downloads(
 
 def setup(app: Sphinx) -> None:
     app.connect("html-page-context", list_downloads, priority=600)  # after the theme's buttons
+    app.connect("env-updated", refuse_private_files)
     app.connect("build-finished", write_downloads)

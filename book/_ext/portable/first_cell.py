@@ -41,13 +41,13 @@ for name, source in [
 {files}]:
     if not Path(name).exists():
         if not source:
-            raise FileNotFoundError(f"Download {{name}} from the notebook's page to this folder.")
+            raise FileNotFoundError(f"Put {{name}}, which comes with this notebook, in its folder.")
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_bytes(urlopen(source).read())"""
 
 
-def first_cell(code: str, folder: PurePosixPath, files: list[str], places: Places) -> str:
-    """Return the cell for a notebook of the book's `folder` with this code and these data files."""
+def first_cell(code: str, page: PurePosixPath, files: list[str], places: Places) -> str:
+    """Return the cell for one of the book's notebooks, with this code and these data files."""
     beside = f"./{PurePosixPath(places.wheel).name}"  # the last resort: the reader has brought it
     sources = [("mlcourse", source) for source in (*places.package_sources(), beside)]
     for module, name in LIBRARIES.items():
@@ -55,14 +55,15 @@ def first_cell(code: str, folder: PurePosixPath, files: list[str], places: Place
             sources.append((module, name))
     cell = INSTALL.format(sources=_rows(sources))
     if files:
-        cell += FETCH.format(files=_rows([(n, _source(folder / n, places)) for n in files]))
+        cell += FETCH.format(files=_rows([(n, _source(n, page, places)) for n in files]))
     return cell
 
 
-def _source(path: PurePosixPath, places: Places) -> str:
-    content = (places.root / path).read_bytes()
+def _source(name: str, page: PurePosixPath, places: Places) -> str:
+    """The file itself, or its address. The data of a page that is not published has none."""
+    content = (places.root / page.parent / name).read_bytes()
     if len(content) > EMBEDDED_BYTES:
-        return places.file(path) or ""
+        return (places.is_listed(page) and places.file(page.parent / name)) or ""
     return f"data:;base64,{base64.b64encode(content).decode()}"
 
 

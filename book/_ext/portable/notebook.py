@@ -39,7 +39,7 @@ def portable(path: PurePosixPath, places: Places) -> str:
         "id": "portable-set-up",
         "metadata": {"tags": ["portable"], "jupyter": {"source_hidden": True}, "cellView": "form"},
         "outputs": [],
-        "source": first_cell(code, path.parent, data_files(notebook), places),
+        "source": first_cell(code, path, data_files(notebook), places),
     }
     notebook |= {"cells": [set_up, *cells], "nbformat_minor": 5}
     for number, cell in enumerate(notebook["cells"]):

@@ -12,6 +12,8 @@ import yaml
 
 REPOSITORY = re.compile(r"https://(github|gitlab)\.com/[\w.-]+/[\w.-]+")
 FOLDER = "portable"  # of the students' repository, for Colab to open
+DECKS = PurePosixPath("book/slides")
+SUFFIXES = (".ipynb", ".md")
 
 
 @dataclass(frozen=True)
@@ -43,9 +45,22 @@ class Places:
 
     @cached_property
     def pages(self) -> set[str]:
-        """The pages in _toc.yml, such as "book/pca/eigen"."""
+        """The pages in _toc.yml, such as "book/pca/eigen". Nothing else is published."""
         contents = yaml.safe_load((self.root / "_toc.yml").read_bytes())
-        return {re.sub(r"\.(ipynb|md)$", "", name) for name in _files_in(contents)}
+        names = _values("root", contents) + _values("file", contents)
+        for pattern in _values("glob", contents):
+            found = (path for suffix in SUFFIXES for path in self.root.glob(pattern + suffix))
+            names += [path.relative_to(self.root).as_posix() for path in found]
+        return {re.sub(r"\.(ipynb|md)$", "", name) for name in names}
+
+    def is_listed(self, path: PurePosixPath) -> bool:
+        """Whether a file is the source of a page in the contents."""
+        return path.suffix in SUFFIXES and str(path.with_suffix("")) in self.pages
+
+    def is_deck(self, path: PurePosixPath) -> bool:
+        """Whether a file holds the slides of a page in the contents."""
+        names = {f"{PurePosixPath(page).name}.md" for page in self.pages}
+        return path.parent == DECKS and path.name in names
 
     @cached_property
     def wheel(self) -> str:
@@ -63,13 +78,12 @@ class Places:
 
     def link(self, path: PurePosixPath) -> str | None:
         """The address at which to read a file of the book; None if it is nowhere to be read."""
-        if path.suffix not in (".ipynb", ".md"):
+        if path.suffix not in SUFFIXES:
             return self.file(path)
-        page, is_deck = path.with_suffix(""), path.parent.name == "slides"
-        if is_deck:
-            listed = page.name in (PurePosixPath(name).name for name in self.pages)
-            return f"{self.site}slides/{quote(page.name)}.html" if listed and self.site else None
-        if str(page) not in self.pages:
+        page = path.with_suffix("")
+        if self.is_deck(path):
+            return f"{self.site}slides/{quote(page.name)}.html" if self.site else None
+        if not self.is_listed(path):
             return None
         if self.site:
             return f"{self.site}{quote(str(page))}.html"
@@ -86,10 +100,10 @@ class Places:
         return f"{self.repository}/{'' if self.on_github else '-/'}{view}/{quote(path)}"
 
 
-def _files_in(entry: object) -> list[str]:
+def _values(key: str, entry: object) -> list[str]:
+    """Every value of a key, at any depth of the contents."""
     if isinstance(entry, list):
-        return [name for item in entry for name in _files_in(item)]
+        return [value for item in entry for value in _values(key, item)]
     if isinstance(entry, dict):
-        named = [entry[key] for key in ("root", "file") if key in entry]
-        return named + _files_in(list(entry.values()))
+        return ([entry[key]] if key in entry else []) + _values(key, list(entry.values()))
     return []

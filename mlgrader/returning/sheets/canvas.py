@@ -32,8 +32,10 @@ def read(
     # A spreadsheet may have sorted the row of maxima to any place, or filtered it away.
     labelled = (row for row in body if titled("Points Possible", titles_of(row[: section + 1])))
     possible = next(labelled, None)
+    for row in body:  # a spreadsheet may have made the IDs decimals
+        row[ids] = row[ids].strip().removesuffix(".0")
     rows = [
-        Row(row[ids].strip().removesuffix(".0") or "no ID", ", ".join(row[:ids]), row)
+        Row(row[ids] or "no ID", ", ".join(row[:ids]), row)
         for row in body
         if row is not possible and any(map(str.strip, row[: section + 1]))
     ]
