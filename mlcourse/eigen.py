@@ -6,13 +6,13 @@ from fractions import Fraction
 import numpy as np
 from numpy.polynomial import Polynomial
 
-from ._base.arguments import whole_number
+from ._base.arguments import at_most, whole_number
 from ._base.messages import InputError
 from ._base.ties import is_dominant, orient
 from ._inputs import Data, numeric_table
 from .core import Matrix, Vector
 from .core.eigen import PowerStep, power_steps
-from .iteration import Trace, run, warn_unconverged
+from .iteration import Run, run, warn_unconverged
 
 MAX_DEGREE = 20
 PARALLEL = 1e-6  # unit vectors this close to dependent count as dependent
@@ -34,11 +34,8 @@ def characteristic_polynomial(A: Data) -> Polynomial:
     """
     A = _square_matrix(A)
     p = len(A)
-    if p > MAX_DEGREE:
-        raise InputError(
-            f"A is {p} × {p}, and the limit is {MAX_DEGREE} × {MAX_DEGREE}: the roots of so long "
-            "a polynomial are lost to rounding. Use diagonalize(A) for the eigenvalues."
-        )
+    mend = "The roots of a longer polynomial are lost to rounding. Use diagonalize(A)."
+    at_most(p, MAX_DEGREE, "A has {} rows", mend)
     exact = np.frompyfunc(Fraction, 1, 1)(A)
     identity = np.eye(p, dtype=object)
     coef, M = [Fraction(1)], 0 * identity
@@ -114,7 +111,7 @@ def diagonalize(A: Data) -> Diagonalization:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class PowerResult:
+class PowerResult(Run[PowerStep]):
     """Where power iteration ended.
 
     Attributes
@@ -133,9 +130,6 @@ class PowerResult:
 
     value: float
     vector: Vector
-    converged: bool
-    stop_reason: str
-    steps: Trace[PowerStep]
 
     def __repr__(self) -> str:
         return f"<PowerResult: value {self.value:.6g}. {self.stop_reason}>"
@@ -169,17 +163,16 @@ def power_iteration(A: Data, x0: Data = None, *, max_steps: int = 1000) -> Power
         advice="Power iteration needs one eigenvalue that is clearly the largest in absolute "
         "value, which a rotation, a shear or a pair ±λ lacks. See diagonalize(A).",
     )
-    last, converged, reason = result.steps[-1], result.converged, result.stop_reason
+    last = result.steps[-1]
     # A chosen start, unlike a random one, can miss a direction.
-    if converged and x0 is not None and not is_dominant(A, last.value):
-        converged = False
+    if result.converged and x0 is not None and not is_dominant(A, last.value):
         reason = (
             f"Settled on the eigenvalue {_rounded(last.value, np.abs(A).max())}, which is not the "
             "dominant one: x0 has no part along the dominant eigenvector. Try another start."
         )
-    if not converged:
-        warn_unconverged(reason)
-    return PowerResult(last.value, orient(last.x[:, None])[:, 0], converged, reason, result.steps)
+        result = Run(result.steps, False, reason)
+    warn_unconverged(result)
+    return PowerResult(**vars(result), value=last.value, vector=orient(last.x[:, None])[:, 0])
 
 
 def _unsymmetric_eigenpairs(A: Matrix) -> tuple[np.ndarray, np.ndarray]:

@@ -1,6 +1,5 @@
 """Run a generator of steps: the limit, the convergence test, the stop reason and the trace."""
 
-import math
 import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -91,9 +90,10 @@ def run(
     return stop(True, f"Converged at step {len(taken) - 1}.")
 
 
-def warn_unconverged(stop_reason: str) -> None:
-    """Warn that a fit did not converge. Call it from the public function itself."""
-    warnings.warn(stop_reason, ConvergenceWarning, stacklevel=3)
+def warn_unconverged(result: Any) -> None:
+    """Warn if a run or a fit did not converge. Call it from the public function itself."""
+    if not result.converged:
+        warnings.warn(result.stop_reason, ConvergenceWarning, stacklevel=3)
 
 
 def quietly(fit: Callable[..., S], *arguments: Any, **options: Any) -> S:
@@ -103,12 +103,8 @@ def quietly(fit: Callable[..., S], *arguments: Any, **options: Any) -> S:
 
 
 def _is_finite(step: Any) -> bool:
-    for value in vars(step).values():
-        if isinstance(value, float | np.floating) and not math.isfinite(value):
-            return False
-        if isinstance(value, np.ndarray) and not np.isfinite(value).all():
-            return False
-    return True
+    numbers = (v for v in vars(step).values() if isinstance(v, float | np.floating | np.ndarray))
+    return all(np.isfinite(v).all() for v in numbers)
 
 
 def _flatten(step: Any) -> dict[str, Any]:

@@ -91,12 +91,11 @@ def confusion_matrix(
     >>> result.sensitivity, result.specificity
     (1.0, 0.5)
     """
-    classes, i, j = predicted_classes(y, predicted, positive)
-    K = len(classes)
-    counts = np.bincount(i * K + j, minlength=K * K).reshape(K, K)
-    return ConfusionMatrix(
-        pd.DataFrame(counts, pd.Index(classes, name="actual"), pd.Index(classes, name="predicted"))
-    )
+    actual, guess = predicted_classes(y, predicted, positive)
+    classes, K = actual.classes, len(actual.classes)
+    counts = np.bincount(actual.codes * K + guess.codes, minlength=K * K).reshape(K, K)
+    table = pd.DataFrame(counts, classes.rename("actual"), classes.rename("predicted"))
+    return ConfusionMatrix(table)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

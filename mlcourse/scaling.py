@@ -43,8 +43,21 @@ def standardize(X: Data, *, like: Data | None = None) -> pd.DataFrame:
     return pd.DataFrame(z, index=table.index, columns=table.columns, copy=False)
 
 
+def is_near_zero(values: Matrix) -> bool:
+    """Whether a long table lies within a few spreads of zero, so that it can be summed uncentred.
+
+    That costs about one digit, and saves a pass. Medians judge it, so that no outlier can.
+    """
+    if len(values) < 1000:
+        return False
+    low, middle, high = np.sort(values[:: len(values) // 100][:100], axis=0)[25::25]
+    return bool((abs(middle) <= 3 * (high - low)).all())
+
+
 def column_means(values: Matrix) -> Vector:
     """The mean of each column, accurate however far the data lies from zero."""
+    if is_near_zero(values):
+        return np.ones(len(values)) @ values / len(values)
     first = values[0]  # differences from one row are small, so their sum loses no digits
     differences = (values[rows] - first for rows in blocks(*values.shape))
     return first + sum(np.ones(len(d)) @ d for d in differences) / len(values)

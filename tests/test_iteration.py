@@ -6,7 +6,7 @@ from itertools import count
 import numpy as np
 import pytest
 
-from mlcourse.iteration import ConvergenceWarning, Stuck, run, warn_unconverged
+from mlcourse.iteration import ConvergenceWarning, Run, Stuck, run, warn_unconverged
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,8 @@ def test_a_trace_becomes_a_table():
 
 def test_the_warning_points_at_the_callers_line():
     def fit():
-        warn_unconverged("Why.")
+        warn_unconverged(run([], max_steps=1))
+        warn_unconverged(Run((), False, "Why."))
 
     with pytest.warns(ConvergenceWarning, match="Why") as caught:
         fit()

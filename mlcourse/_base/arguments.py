@@ -37,6 +37,13 @@ def one_of(value: Any, name: str, options: Collection[str]) -> str:
     return str(value)
 
 
+def at_most(n: int, limit: int, what: str, mend: str) -> None:
+    """Refuse a count that is past its limit. `what` has {} for the count, as in "X has {} rows"."""
+    if n > limit:
+        found = f"{n:,}".join(what.rsplit("{}", 1))  # a column's name may hold braces too
+        raise InputError(f"{found}, and the limit is {limit:,}. {mend}")
+
+
 def is_real(value: Any) -> bool:
     """Whether a value is a real number, of Python's types or NumPy's."""
     return isinstance(value, Real | Decimal | np.bool_) and not isinstance(value, np.timedelta64)

@@ -45,9 +45,7 @@ def factorized(column: pd.Series, subject: str) -> tuple[np.ndarray, list[Any]]:
     try:
         codes, levels = pd.factorize(column.to_numpy() if plain else column.array)
     except (TypeError, NotImplementedError):
-        raise InputError(
-            f"{subject} holds lists or other containers. Give each cell a single value."
-        ) from None
+        raise InputError(f"{subject} holds lists or the like. Give each cell one value.") from None
     return codes, [float(v) if isinstance(v, np.floating) else v for v in levels.tolist()]
 
 

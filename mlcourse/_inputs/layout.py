@@ -8,10 +8,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from .._base.arguments import at_most
 from .._base.messages import InputError, counted, listing, show
-from .misreads import check_header
 
 MAX_CELLS = 200_000_000  # in a table made from a sparse matrix or from categories: 1.6 GB
 
@@ -31,13 +30,9 @@ def shaped(X: Any, name: str, like: pd.Index | None) -> pd.DataFrame | np.ndarra
         got = f"an array of shape {data.shape}" if data.ndim else show(X)
         mend = f" Flatten it, as in {name}.reshape(len({name}), -1)." if data.ndim else ""
         raise InputError(f"{name} must be a table with one row per observation; got {got}.{mend}")
-    if not len(data):
-        raise InputError(f"{name} has no rows. Check any filter or dropna() that made it.")
-    if not data.shape[1]:
-        raise InputError(
-            f"{name} has no columns. Check any filter or dropna() that made it. If the file was "
-            'read as one column, give pd.read_csv its separator, such as sep=";".'
-        )
+    if 0 in data.shape:
+        lacking = "columns" if len(data) else "rows"
+        raise InputError(f"{name} has no {lacking}. Check any filter or dropna() that made it.")
     if isinstance(data, pd.DataFrame):
         if data.columns.nlevels > 1:
             data = data.set_axis([" ".join(map(str, key)).strip() for key in data.columns], axis=1)
@@ -58,13 +53,9 @@ def aligned(frame: pd.DataFrame, like: pd.Index, name: str) -> pd.DataFrame:
     if found.all():
         wanted = frame.loc[:, frame.columns.isin(like)]
         return wanted.iloc[:, wanted.columns.get_indexer(like)]
-    nameless = like.equals(default_names(len(like))) or frame.columns.equals(
-        pd.RangeIndex(len(like))
-    )
+    nameless = like.equals(default_names(len(like))) or _counts_from_zero(frame.columns)
     if nameless and not found.any() and frame.shape[1] == len(like):
         return frame.set_axis(like, axis=1)
-    if not found.any():
-        check_header(frame, numeric_columns(frame))
     raise InputError(
         f"{name} lacks {counted((~found).sum(), 'column')} that the fit used: "
         f"{listing(like[~found])}. Its columns are {listing(frame.columns)}. Add or rename them."
@@ -102,7 +93,7 @@ def matched(y: Any, index: pd.Index | None, name: str) -> pd.Series:
             f"({listing(index, 3)}). Take both from the same table, or pass {name}.to_numpy() if "
             "the rows are already in the same order."
         )
-    if shuffled and (_counts_rows(own) or _counts_rows(index)):
+    if shuffled and (_counts_from_zero(own) or _counts_from_zero(index)):
         # One side may have been shuffled alone, or both before one lost its index: nothing tells.
         raise InputError(
             f"One of {name} and the data has a shuffled index, and the other's is 0, 1, 2, …, as "
@@ -124,18 +115,10 @@ def default_names(p: int, prefix: str = "x") -> pd.Index:
     return pd.Index([f"{prefix}{j + 1}" for j in range(p)])
 
 
-def numeric_columns(frame: pd.DataFrame) -> NDArray[np.bool_]:
-    """Which columns have a type that holds real numbers."""
-    return np.array([dtype.kind in "biuf" for dtype in frame.dtypes.to_numpy()])
-
-
 def check_size(n: int, p: int, subject: str) -> None:
     """Refuse to build a table that is far larger than the data it comes from."""
-    if n * p > MAX_CELLS:
-        raise InputError(
-            f"{subject} would fill {n:,} rows × {p:,} columns, or {8e-9 * n * p:,.1f} GB, and the "
-            f"limit is {MAX_CELLS:,} cells. Use a sample of the rows, or fewer columns."
-        )
+    what = f"{subject} would take {8e-9 * n * p:,.1f} GB, for {n:,} × {p:,} = {{}} cells"
+    at_most(n * p, MAX_CELLS, what, "Use a sample of the rows, or fewer columns.")
 
 
 def unpacked(X: Any, name: str) -> pd.DataFrame | pd.Series | np.ndarray:
@@ -163,22 +146,19 @@ def unpacked(X: Any, name: str) -> pd.DataFrame | pd.Series | np.ndarray:
             return pd.DataFrame(X)
         array = np.asarray(X)
     except (ValueError, TypeError):
-        raise InputError(
-            f"The rows or columns of {name} differ in length. Give every row one value for each "
-            "column."
-        ) from None
+        raise InputError(f"{name} is no table: its rows or columns differ in length.") from None
     if array.dtype.names:
         return pd.DataFrame(array)
     # NumPy turns [1.5, "a"] into two strings; as objects, the number stays a number.
     return np.asarray(X, dtype=object) if array.dtype.kind in "US" else array
 
 
-def _counts_rows(index: pd.Index) -> bool:
+def _counts_from_zero(index: pd.Index) -> bool:
     return index.equals(pd.RangeIndex(len(index)))
 
 
 def _is_positions(index: pd.Index) -> bool:
-    return index.name == "position" and _counts_rows(index)
+    return index.name == "position" and _counts_from_zero(index)
 
 
 def _is_row(series: pd.Series, like: pd.Index) -> bool:

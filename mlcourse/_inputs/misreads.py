@@ -32,22 +32,17 @@ def check_gaps(values: np.ndarray, index: pd.Index, columns: pd.Index, name: str
     missing = np.isnan(values)
     empty = missing.all(axis=0)
     if empty.any() and not empty.all() and len(values) > 1:
-        slipped = (
-            " If the file's rows end in a spare comma, every name has slipped by one column: "
-            "read it with pd.read_csv(..., index_col=False) instead."
-        )
         raise InputError(
-            f"{columns_have(columns[empty])} no values in any of the {len(values):,} rows. "
-            f'Drop empty columns with {name}.dropna(axis="columns", how="all").'
-            + (slipped if empty[-1] and _has_implicit_index(index) else "")
+            f"{columns_have(columns[empty])} no values in any of the {len(values):,} rows. If the "
+            "file's rows have one comma more than its header, read it with index_col=False. If "
+            f'not, drop empty columns with {name}.dropna(axis="columns", how="all").'
         )
     if missing.any():
-        message = f"{name} has missing values {_whereabouts(missing, index, columns)}. "
-        if len(columns) > 1 and (blank := int(missing.all(axis=1).sum())):
-            rows = counted(blank, "wholly empty row")
-            message += f'{name}.dropna(how="all") removes the {rows}. '
+        blank = int(missing.all(axis=1).sum()) if len(columns) > 1 else 0
         raise InputError(
-            message + "Drop incomplete rows from the table with dropna(), or use fillna(...)."
+            f"{name} has missing values {_whereabouts(missing, index, columns)}"
+            + (f", with {counted(blank, 'wholly empty row')}" if blank else "")
+            + ". Drop incomplete rows from the table with dropna(), or use fillna(...)."
         )
     if (infinite := np.isinf(values)).any():
         raise InputError(
@@ -70,7 +65,7 @@ def _check_separator(frame: pd.DataFrame, names: list[Any], numeric: np.ndarray)
     for j in [0] if alone else np.flatnonzero(~numeric)[:3]:
         name, first = str(names[j]), str(frame.iat[0, j])
         # With decimal commas, pandas cuts each row at them and makes an index of the rest.
-        cut = _has_implicit_index(frame.index)
+        cut = frame.index.name is None and not frame.index.equals(pd.RangeIndex(len(frame)))
         for mark, argument in _SEPARATORS.items():
             signs = alone, mark in first  # a comma or a bar is common enough to need both
             if mark in name and (any(signs) if mark in ";\t" else all(signs)):
@@ -130,8 +125,3 @@ def _blends_in(numbers: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """Which numbers lie within their column's range, or no further out than that is wide."""
     low, high = np.fmin.reduce(rows), np.fmax.reduce(rows)
     return (2 * low - high <= numbers) & (numbers <= 2 * high - low)
-
-
-def _has_implicit_index(index: pd.Index) -> bool:
-    """Whether pandas may have made this index from fields that the header has no names for."""
-    return index.name is None and not index.equals(pd.RangeIndex(len(index)))

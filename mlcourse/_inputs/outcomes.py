@@ -1,12 +1,12 @@
 """Check a label for each row: an outcome's classes, or groups such as clusters."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from .._base.arguments import is_real
+from .._base.arguments import at_most, is_real
 from .._base.messages import InputError, listing
 from ..core import Codes
 from .columns import factorized, in_order, is_declared
@@ -25,6 +25,7 @@ class Labels:
     codes: Codes
     classes: pd.Index
     name: Hashable
+    index: pd.Index
 
 
 def group_labels(y: Data, rows: Table | pd.Index | None, *, name: str = "labels") -> Labels:
@@ -39,12 +40,7 @@ def group_labels(y: Data, rows: Table | pd.Index | None, *, name: str = "labels"
     if not (is_declared(column) or all(map(is_real, levels))):
         check_known(name, levels)
         check_spelling(name, levels)
-    return Labels(*in_order(column, codes, levels), title)
-
-
-def row_index(labels: Data, name: str = "labels") -> pd.Index:
-    """Return the rows of one labelling, so that a second can be matched to them."""
-    return matched(labels, None, name).index
+    return Labels(*in_order(column, codes, levels), title, column.index)
 
 
 def class_labels(y: Data, rows: Table | None, *, ordered: bool = False) -> Labels:
@@ -81,11 +77,7 @@ def binary_labels(y: Data, rows: Table, positive: Hashable | None) -> Labels:
 
 def check_class_count(classes: int) -> None:
     """Refuse more classes than a model or a table can sensibly hold."""
-    if classes > MAX_CLASSES:
-        raise InputError(
-            f"There are {classes:,} classes, and the limit is {MAX_CLASSES}. "
-            "If the outcome is a measurement, group it with pd.cut."
-        )
+    at_most(classes, MAX_CLASSES, "There are {} classes", "Group a measurement with pd.cut.")
 
 
 def rest_of(positive: Hashable) -> str:
@@ -105,16 +97,11 @@ def two_classes(labels: Labels, positive: Hashable | None) -> Labels:
     if positive is None:
         return labels
     if not isinstance(positive, Hashable) or positive not in classes:
-        raise InputError(
-            f"positive={positive!r} is not a class of y, which has {listing(classes)}."
-        )
+        raise InputError(f"positive={positive!r} is not among the classes, {listing(classes)}.")
     k = classes.index(positive)
-    pair = (
-        labels.classes[[1 - k, k]]
-        if len(classes) == 2
-        else pd.Index([rest_of(classes[k]), classes[k]])
-    )
-    return Labels((labels.codes == k).astype(np.intp), pair, labels.name)
+    pair = [classes[1 - k] if len(classes) == 2 else rest_of(classes[k]), classes[k]]
+    codes = (labels.codes == k).astype(np.intp)
+    return replace(labels, codes=codes, classes=pd.Index(pair, tupleize_cols=False))
 
 
 def _check_ungrouped(y: Data) -> None:

@@ -6,21 +6,14 @@ the one that False or True stands for, so much of this file keeps the two apart.
 """
 
 from collections.abc import Hashable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from .._base.messages import InputError, listing
 from ..core import Codes, Vector
-from .outcomes import (
-    Labels,
-    check_class_count,
-    class_labels,
-    group_labels,
-    rest_of,
-    row_index,
-    two_classes,
-)
+from .outcomes import Labels, check_class_count, class_labels, group_labels, rest_of, two_classes
 from .tables import Data, numeric_table
 
 
@@ -75,12 +68,10 @@ def scored_classes(
     return pair, scores
 
 
-def predicted_classes(
-    y: Data, predicted: Data, positive: Hashable | None
-) -> tuple[list[Hashable], Codes, Codes]:
-    """Return the classes, the positive one second, and each row's actual and predicted code."""
+def predicted_classes(y: Data, predicted: Data, positive: Hashable | None) -> list[Labels]:
+    """Return the actual and the predicted labels, in one set of classes, the positive second."""
     guess = group_labels(predicted, None, name="predicted")
-    actual = group_labels(y, row_index(predicted), name="y")
+    actual = group_labels(y, guess.index, name="y")
     known, guessed = actual.classes.tolist(), guess.classes.tolist()
     check_class_count(len(known))
     unknown = [label for label in guessed if label not in known]
@@ -106,16 +97,12 @@ def predicted_classes(
             "or make both True for the positive class, as in (y == label, p > 0.5)."
         )
     check_class_count(len(classes))
-    i, j = actual.codes, np.array([classes.index(label) for label in guessed])[guess.codes]
     if positive is None and unknown and len(classes) == 2:  # y lacks one of the two
         positive = group_labels(classes, None).classes.tolist()[1]
-    if positive is None:
-        return classes, i, j
-    if positive not in classes:
-        raise InputError(f"positive={positive!r} is not among the classes, {listing(classes)}.")
-    k = classes.index(positive)
-    other = classes[1 - k] if len(classes) == 2 else rest_of(positive)
-    return [other, classes[k]], (i == k).astype(np.intp), (j == k).astype(np.intp)
+    every = pd.Index(classes, tupleize_cols=False)
+    codes = np.array([classes.index(label) for label in guessed])[guess.codes]
+    pair = replace(actual, classes=every), replace(guess, classes=every, codes=codes)
+    return [side if positive is None else two_classes(side, positive) for side in pair]
 
 
 def _is_flag(label: Hashable) -> bool:

@@ -26,16 +26,10 @@ def dense_or_sparse_table(
     """Check a table as `numeric_table` does, but keep a sparse array or DataFrame sparse."""
     if _is_sparse_frame(X):
         stored, index, columns = X.sparse.to_coo(), X.index, X.columns
-    elif not isinstance(X, np.ndarray | pd.DataFrame | list) and scipy.sparse.issparse(X):
-        stored, index, columns = X, None, None
+    elif hasattr(type(X), "tocsr") and X.ndim == 2 and all(X.shape) and X.dtype.kind in "biuf":
+        stored, index, columns = X, positions(X.shape[0]), None
     else:
         return numeric_table(X, like=like, name=name)
-
-    if stored.ndim != 2 or 0 in stored.shape or stored.dtype.kind not in "biuf":
-        raise InputError(
-            f"{name} must have rows and columns of real numbers; "
-            f"got shape {stored.shape} and type {stored.dtype}."
-        )
     values = scipy.sparse.csr_array(stored.astype(float))  # a copy
     values.sum_duplicates()
 
@@ -52,7 +46,6 @@ def dense_or_sparse_table(
             f"{name} has missing or infinite values in {counted(len(rows), 'row')}, in the columns "
             f"{listing(header.columns[bad])}. Remove those rows or fill them: dropna or fillna."
         )
-    index = positions(values.shape[0]) if index is None else index
     return SparseTable(values, index, header.columns)
 
 

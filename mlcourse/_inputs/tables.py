@@ -7,13 +7,15 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from .._base.arguments import at_most
 from .._base.messages import InputError, columns_have, counted, listing, show
 from ..core import Matrix, Vector
 from .columns import column_values
-from .layout import aligned, check_size, default_names, matched, numeric_columns, positions, shaped
+from .layout import aligned, check_size, default_names, matched, positions, shaped
 from .misreads import check_gaps, check_header
 
 Data: TypeAlias = Any  # a DataFrame, a Series, an array or nested lists
+Coding: TypeAlias = dict[Hashable, pd.Index | None]  # each column's categories; None for numbers
 
 LARGEST, SMALLEST = 1e100, 1e-100  # beyond these, sums of squares overflow or vanish
 MAX_CATEGORIES = 1000  # in one column of a regression
@@ -29,13 +31,6 @@ class Table:
     values: Matrix
     index: pd.Index
     columns: pd.Index
-
-
-@dataclass(frozen=True, eq=False)
-class Coding:
-    """How a regression's columns become terms: the categories of each, or None for a number."""
-
-    categories: dict[Hashable, pd.Index | None]
 
 
 def numeric_table(X: Data, *, like: pd.Index | None = None, name: str = "X") -> Table:
@@ -58,11 +53,11 @@ def design_table(X: Data, *, like: Coding | None = None) -> tuple[Table, Coding]
         table, categories = _table(X, "X", None, {})
         for column, levels in categories.items():
             _check_categories(column, levels)
-        like = Coding(dict.fromkeys(table.columns.tolist()) | categories)
+        like = dict.fromkeys(table.columns.tolist()) | categories
         _check_finite(table, "X", spread=True)
     else:
-        known = {column: c for column, c in like.categories.items() if c is not None}
-        columns = pd.Index(list(like.categories), tupleize_cols=False)
+        known = {column: c for column, c in like.items() if c is not None}
+        columns = pd.Index(list(like), tupleize_cols=False)
         table, categories = _table(X, "X", columns, known)
         if text := [column for column in categories if column not in known]:
             raise InputError(
@@ -72,12 +67,9 @@ def design_table(X: Data, *, like: Coding | None = None) -> tuple[Table, Coding]
         _check_finite(table, "X")
     if categories:
         table = _treatment_coded(table, categories)
-    if "Intercept" in like.categories or not table.columns.is_unique:
-        clashes = [*table.columns[table.columns.duplicated()], "Intercept"]
-        raise InputError(
-            f"X has a column named {show(clashes[0])}, as is a term that the fit "
-            "adds. Drop or rename it."
-        )
+    if "Intercept" in like or not table.columns.is_unique:
+        clash = show([*table.columns[table.columns.duplicated()], "Intercept"][0])
+        raise InputError(f"X has a column named {clash}, as is a term of the fit. Rename it.")
     return table, like
 
 
@@ -101,20 +93,17 @@ def _table(
     if isinstance(data, np.ndarray):
         n, p = data.shape
         if like is not None and p != len(like):
-            raise InputError(
-                f"{name} has {counted(p, 'column')}, but the fit used {len(like):,}: "
-                f"{listing(like)}."
-            )
+            used = f"the fit used {len(like):,}: {listing(like)}"
+            raise InputError(f"{name} has {counted(p, 'column')}, but {used}.")
         columns = (default_names(p) if like is None else like).view()
         if data.dtype.kind in "biuf" and not known:
             return Table(_read_only(data), positions(n), columns), {}
-        data = pd.DataFrame(
-            data, positions(n), columns, dtype=object if data.dtype == object else None
-        )
+        kind = object if data.dtype == object else None  # or pandas would guess at each column
+        data = pd.DataFrame(data, positions(n), columns, dtype=kind)
     elif not isinstance(X, pd.DataFrame | pd.Series) and data.index.equals(positions(len(data))):
         data = data.set_axis(positions(len(data)))  # a dict or a list has no row labels either
     frame = data if like is None else aligned(data, like, name)
-    numeric = numeric_columns(frame)
+    numeric = np.array([dtype.kind in "biuf" for dtype in frame.dtypes.to_numpy()])
     if like is None:
         check_header(frame, numeric)
     if known:
@@ -159,16 +148,10 @@ def _check_finite(table: Table, name: str, *, spread: bool = False) -> None:
 
 def _check_categories(column: Hashable, levels: pd.Index) -> None:
     """Refuse categories that a regression cannot use."""
+    subject, drop = f"Column {show(column)}", f"X.drop(columns={show(column)})"
     if len(levels) == 1:
-        raise InputError(
-            f"Column {show(column)} is {listing(levels)} in every row, so it has no effect to "
-            f"estimate. Use X.drop(columns={show(column)})."
-        )
-    if len(levels) > MAX_CATEGORIES:
-        raise InputError(
-            f"Column {show(column)} has {len(levels):,} categories, and the limit is "
-            f"{MAX_CATEGORIES:,}. Merge the rare ones, or use X.drop(columns={show(column)})."
-        )
+        raise InputError(f"{subject} is {listing(levels)} in every row. Use {drop}.")
+    at_most(len(levels), MAX_CATEGORIES, subject + " has {} categories", "Merge some, or drop it.")
 
 
 def _treatment_coded(table: Table, categories: dict[Hashable, pd.Index]) -> Table:

@@ -35,20 +35,16 @@ _FEW = 20  # distinct values that may well be categories, though they hold digit
 
 def check_text(name: Hashable, levels: Sequence[Any], rows: int) -> None:
     """Refuse a column of so many rows unless these distinct values are categories."""
-    column, declare = f"Column {show(name)}", f'X.astype({{{show(name)}: "category"}})'
-    set_aside = (
-        f"Make it the index with pd.read_csv(..., index_col={show(name)}), or use "
-        f"X.drop(columns={show(name)}). If they are categories, use {declare}."
-    )
+    quoted, column = show(name), f"Column {show(name)}"
+    declare = f'If they are categories, use X.astype({{{quoted}: "category"}}).'
+    set_aside = f"Either drop it, or use pd.read_csv(..., index_col={quoted}). {declare}"
     if any(isinstance(level, complex) for level in levels[:_SAMPLE]):
         raise InputError(f"{column} holds complex numbers. Use their real parts or their sizes.")
     texts = {level: str(level).strip()[:80] for level in levels}  # enough to know a number
     sample = [level for level in levels[:_SAMPLE] if not _MARKER.fullmatch(texts[level])]
     dates = [v for v in sample if isinstance(v, _TIMES) or _DATE.fullmatch(texts[v])]
     if 2 * len(dates) > len(sample):
-        raise InputError(
-            f"{column} holds dates or times, such as {show(str(dates[0]))}. {set_aside}"
-        )
+        raise InputError(f"{column} holds dates or times, such as {str(dates[0])!r}. {set_aside}")
 
     distinct = len(levels) == rows > 2 or len(levels) > max(10, rows / 2)
     numbers = [match for level in sample if (match := _NUMBER.fullmatch(texts[level]))]
@@ -58,9 +54,7 @@ def check_text(name: Hashable, levels: Sequence[Any], rows: int) -> None:
     else:  # '10mg', '3+' and 'placebo' name categories; its own name is a repeated header
         numeric = bare == len(sample) - (name in sample)
     if numbers and numeric:
-        raise InputError(
-            f"{column} {_numbers_as_text(name, texts)} If they are categories, use {declare}."
-        )
+        raise InputError(f"{column} {_numbers_as_text(name, texts)} {declare}")
     if distinct:
         raise InputError(
             f"{column} seems to hold names or IDs: {len(levels):,} different values in "
@@ -70,10 +64,8 @@ def check_text(name: Hashable, levels: Sequence[Any], rows: int) -> None:
 
 def check_known(subject: str, levels: Sequence[Any]) -> None:
     """Refuse an outcome's label that stands for a missing value. '-' beside '+' is a result."""
-    gaps = [
-        v for v in levels if _GAP.fullmatch(str(v).strip()) and not (v == "-" and "+" in levels)
-    ]
-    if gaps:
+    signs = ["-"] if "+" in levels else []
+    if gaps := [v for v in levels if _GAP.fullmatch(str(v).strip()) and v not in signs]:
         raise InputError(
             f"{subject} has {listing(gaps)}, which looks like a missing value. If it is one, read "
             f"the file with pd.read_csv(..., na_values=[{listing(gaps)}]), and drop those rows "

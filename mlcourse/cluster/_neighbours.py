@@ -1,7 +1,7 @@
 """Who is within eps of whom, found without listing every such pair.
 
 With a large eps there are nearly n² pairs, so every question here asks for the few nearest
-points instead. Memory then grows with n alone.
+points instead. That buys memory and time that do not grow with eps.
 """
 
 import numpy as np

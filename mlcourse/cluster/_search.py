@@ -1,4 +1,8 @@
-"""Nearest neighbours: by a KD-tree with few columns, and by trying every pair with many."""
+"""Nearest neighbours: by a KD-tree with few columns, and by trying every pair with many.
+
+It buys about n log n operations in place of n² with few columns, and a matrix product in place of
+differences with many.
+"""
 
 import numpy as np
 import scipy
@@ -46,7 +50,7 @@ def _by_every_pair(
     for rows in blocks(len(targets), len(sources), least=128):
         block = targets[rows]
         # The quick squares give a short list. Any k sources bound the k-th nearest from above.
-        squares = _squares_by_product(block, sources)
+        squares = squares_by_product(block, sources)
         some = squares[:, :: max(1, min(4, len(sources) // (16 * k)))]
         bound = np.minimum(np.partition(some, k - 1)[:, k - 1], limit * limit)
         i, j = np.divmod(np.flatnonzero(squares <= (1 + 1e-8) * bound[:, None]), len(sources))
@@ -59,7 +63,7 @@ def _by_every_pair(
     return distances, found
 
 
-def _squares_by_product(A: Matrix, B: Matrix) -> Matrix:
+def squares_by_product(A: Matrix, B: Matrix) -> Matrix:
     """Return the squared distances to about ten digits, faster, as ‖a‖² − 2a·b + ‖b‖².
 
     That sum cancels when a is much closer to b than to the origin. So the origin moves into A,

@@ -6,12 +6,12 @@ import pandas as pd
 from numpy.random import Generator
 
 from .._base.arguments import whole_number
+from .._distances import points_for, squared_distances
 from .._inputs import Data, numeric_table
 from ..core import Matrix
 from ..core.bisecting import TRIALS, BisectingStep, bisecting_labels, bisecting_steps
-from ..distances import points_for, squared_distances
 from ..iteration import Stuck, Trace, run, warn_unconverged
-from .bookkeeping import best_of
+from ._bookkeeping import best_of
 from .starts import require_distinct, starts_for
 
 
@@ -63,8 +63,7 @@ def fit_bisecting_kmeans(X: Data, k: int, *, seed: int = 0) -> BisectingKMeans:
     require_distinct(points, k)
     steps = bisecting_steps(points, k, whole_number(seed, "seed", low=0), halve=_two_means)
     result = run(steps, max_steps=k)
-    if not result.converged:
-        warn_unconverged(result.stop_reason)
+    warn_unconverged(result)
     last = result.steps[-1]
     return BisectingKMeans(
         pd.DataFrame(last.centroids, columns=table.columns, copy=True).rename_axis("cluster"),

@@ -8,10 +8,10 @@ import pandas as pd
 
 from .._base.arguments import real_number, whole_number
 from .._base.messages import counted
+from .._distances import chosen_metric, given_distances, points_for
 from .._inputs import Data, numeric_table
 from ..core import Matrix
 from ..core.dbscan import Wave, dbscan_steps
-from ..distances import chosen_metric, given_distances, points_for
 from ._neighbours import Neighbourhoods, components, distinct_points
 from ._search import nearest
 

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from .._base.arguments import one_of, real_number, whole_number
+from .._base.arguments import at_most, one_of, real_number, whole_number
 from .._base.messages import InputError
+from .._distances import chosen_metric, given_distances, points_for
 from .._inputs import Data, numeric_table
-from ..distances import chosen_metric, given_distances, points_for
 from .tree import cut_tree, dendrogram
 
 LINKAGES = ("single", "complete", "average", "ward", "centroid")
@@ -112,12 +112,8 @@ def fit_hierarchical(X: Data, *, linkage: str = "complete", metric: str | None =
     n = len(table.values)
     if n < 2:
         raise InputError("X has 1 row, and merging needs at least 2.")
-    if n > MAX_ROWS:
-        raise InputError(
-            f"X has {n:,} rows, whose distances would take {8 * n * n / 1e9:,.1f} GB; the limit is "
-            f"{MAX_ROWS:,} rows. Cluster a sample, such as X.sample(5000), or use fit_kmeans, "
-            "fit_bisecting_kmeans or fit_dbscan."
-        )
+    cost = f"Its distances would take {8e-9 * n * n:,.1f} GB."
+    at_most(n, MAX_ROWS, "X has {} rows", f"{cost} Cluster X.sample(5000), or use fit_kmeans.")
     metric = chosen_metric(table, metric)
     if metric == "precomputed":
         distances = scipy.spatial.distance.squareform(given_distances(table), checks=False)

@@ -7,12 +7,12 @@ import pandas as pd
 
 from .._base.arguments import one_of, whole_number
 from .._base.messages import InputError
+from .._distances import points_for, squared_distances, unit_rows
 from .._inputs import Data, numeric_table
 from ..core import Matrix
 from ..core.kmeans import KMeansStep
-from ..distances import points_for, squared_distances, unit_rows
 from ..iteration import Trace, warn_unconverged
-from .bookkeeping import Margins, Sketch, best_of
+from ._bookkeeping import Margins, Sketch, best_of
 from .starts import require_distinct, starts_for
 
 
@@ -113,8 +113,7 @@ def fit_kmeans(
             )
 
     best = best_of(points, starts, squared_distances, unit_rows if cosine else np.asarray)
-    if not best.converged:
-        warn_unconverged(best.stop_reason)
+    warn_unconverged(best)
     last = best.steps[-1]
     return KMeans(
         pd.DataFrame(last.centroids, pd.RangeIndex(k, name="cluster"), table.columns, copy=True),

@@ -7,9 +7,9 @@ from numpy.random import Generator
 
 from .._base.arguments import one_of
 from .._base.messages import InputError, counted
+from .._distances import squared_distances
 from ..core import Matrix
 from ..core.kmeans import distinct_rows, plus_plus_start, random_start
-from ..distances import squared_distances
 from ._seeding import PAGE, plus_plus_starts
 
 

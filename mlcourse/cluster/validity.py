@@ -1,23 +1,19 @@
 """How good a clustering is: by its own geometry, and against known groups."""
 
-from collections.abc import Callable
-from itertools import combinations_with_replacement
-
 import numpy as np
 import pandas as pd
 
-from .._base.blocks import blocks
 from .._base.messages import InputError
-from .._inputs import Data, Table, group_labels, numeric_table, row_index
-from ..core import Codes, Matrix, Vector
-from ..distances import chosen_metric, given_distances, points_for, squared_distances
+from .._distances import chosen_metric, given_distances, points_for, squared_distances
+from .._inputs import Data, Table, group_labels, numeric_table
+from ..core import Codes, Matrix
+from ._search import squares_by_product
+from ._tiles import mean_distances
 
 
-def cluster_labels(
-    labels: Data, rows: Table | pd.Index | None, *, name: str = "labels"
-) -> tuple[Codes, pd.Index]:
+def cluster_labels(labels: Data, rows: Table) -> tuple[Codes, pd.Index]:
     """Return each row's position among the clusters' names, or −1 for noise, and those names."""
-    checked = group_labels(labels, rows, name=name)
+    checked = group_labels(labels, rows)
     real = ~checked.classes.isin([-1])
     return np.where(real, real.cumsum() - 1, -1)[checked.codes], checked.classes[real]
 
@@ -55,47 +51,21 @@ def silhouette(X: Data, labels: Data, *, metric: str | None = None) -> pd.Series
         )
     rows = codes.argsort(kind="stable")[np.count_nonzero(codes < 0) :]
     values = values[np.ix_(rows, rows)] if metric == "precomputed" else values[rows]
+    measure = squares_by_product if values.shape[1] > 4 else squared_distances  # the quicker
 
     def between(first: slice, second: slice) -> Matrix:
         if metric == "precomputed":
             return values[first, second]
-        squares = squared_distances(values[first], values[second])
+        squares = measure(values[first], values[second])
         # Cosine and correlation distance are half the square, and a factor cancels.
         return np.sqrt(squares, out=squares) if metric == "euclidean" else squares
 
-    a, b = _mean_distances(between, codes[rows])
+    a, b = mean_distances(between, codes[rows])
     larger = np.maximum(a, b)
     defined = (np.bincount(codes[rows])[codes[rows]] > 1) & (larger > 0)
     widths = np.zeros(len(codes))
     widths[rows[defined]] = (b - a)[defined] / larger[defined]
     return pd.Series(widths, table.index, name="silhouette")
-
-
-def _mean_distances(between: Callable[..., Matrix], labels: Codes) -> tuple[Vector, Vector]:
-    """Return a and b for rows sorted by cluster, computing each distance once."""
-    n, sizes = len(labels), np.bincount(labels)
-    ends = sizes.cumsum()
-    a, b = np.zeros(n), np.full(n, np.inf)
-    carried = np.zeros(n)  # each row's sum so far over a cluster that runs on into the next tile
-
-    def tally(distances: Matrix, rows: slice, columns: slice) -> None:
-        clusters = np.arange(labels[columns][0], labels[columns][-1] + 1)
-        sums = (clusters[:, None] == labels[columns]).astype(float) @ distances.T
-        sums[0] += carried[rows]
-        carried[rows] = 0
-        if ends[clusters[-1]] > columns.stop:
-            carried[rows], sums, clusters = sums[-1], sums[:-1], clusters[:-1]
-        own = clusters[:, None] == labels[rows]
-        a[rows] += np.where(own, sums, 0).sum(axis=0)
-        means = np.where(own, np.inf, sums / sizes[clusters, None])
-        b[rows] = np.minimum(b[rows], means.min(axis=0, initial=np.inf))
-
-    for first, second in combinations_with_replacement(blocks(n, width=192), 2):
-        distances = between(first, second)
-        tally(distances, first, second)
-        if first != second:
-            tally(distances.T, second, first)
-    return a / np.maximum(sizes[labels] - 1, 1), b
 
 
 def adjusted_rand_index(labels: Data, other: Data) -> float:
@@ -112,9 +82,9 @@ def adjusted_rand_index(labels: Data, other: Data) -> float:
     >>> round(ml.adjusted_rand_index([0, 0, 1, 1], [0, 0, 1, 2]), 3)
     0.571
     """
-    u, _ = cluster_labels(labels, None)
-    v, _ = cluster_labels(other, row_index(labels), name="other")
-    in_u, in_v, in_both = _pairs(u), _pairs(v), _pairs(u * (v.max() + 2) + v)
+    first = group_labels(labels, None)
+    u, v = first.codes, group_labels(other, first.index, name="other").codes
+    in_u, in_v, in_both = _pairs(u), _pairs(v), _pairs(u * (v.max() + 1) + v)
     if in_u == in_v == in_both:  # the same grouping; the formula can give 0/0 here
         return 1.0
     expected = in_u * in_v / (len(u) * (len(u) - 1) // 2)

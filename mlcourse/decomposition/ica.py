@@ -1,23 +1,23 @@
 """Independent component analysis by FastICA: whiten, then rotate away from the Gaussian."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from .._base.arguments import whole_number
+from .._base.arguments import at_most, whole_number
 from .._base.messages import InputError, counted
 from .._base.ties import signs
 from .._inputs import Data, default_names, numeric_table
 from ..core.ica import ICAStep, ica_steps
-from ..iteration import Trace, run, warn_unconverged
+from ..iteration import Run, Trace, run, warn_unconverged
 from .pca import pca_of_table
 
 MAX_SOURCES = 200
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ICAFit:
+class ICAFit(Run[ICAStep]):
     """Independent components, named IC1, IC2, and so on.
 
     Their order, signs and sizes cannot be known from the data. Here each has variance 1, the
@@ -48,9 +48,6 @@ class ICAFit:
     unmixing: pd.DataFrame
     whitened: pd.DataFrame
     center: pd.Series
-    converged: bool
-    stop_reason: str
-    steps: Trace[ICAStep]
 
     def transform(self, X: Data) -> pd.DataFrame:
         """Return the sources behind new rows.
@@ -102,11 +99,8 @@ def fit_ica(
     rng = np.random.default_rng(whole_number(seed, "seed", low=0))
     if n_components is not None:
         whole_number(n_components, "n_components", high=min(MAX_SOURCES, p))
-    elif min(n - 1, p) > MAX_SOURCES:
-        raise InputError(
-            f"X could hold {min(n - 1, p):,} sources, and the limit is {MAX_SOURCES}. "
-            "Say how many to seek with n_components."
-        )
+    else:
+        at_most(min(n - 1, p), MAX_SOURCES, "X could hold {} sources", "Set n_components.")
     pca = pca_of_table(table, n_components, scale=False)
     m = pca.rank
     if n_components is not None and m < n_components:
@@ -120,8 +114,7 @@ def fit_ica(
         settled=lambda old, new: bool(np.abs(new.W - old.W).max() <= 1e-7),
         advice="ICA cannot tell Gaussian sources apart. Try fewer components or another seed.",
     )
-    if not result.converged:
-        warn_unconverged(result.stop_reason)
+    warn_unconverged(result)
 
     # Order and sign the axes, in every step alike: the run is the one that such a start gives.
     mixing = Phi * sd @ result.steps[-1].W.T
@@ -130,12 +123,10 @@ def fit_ica(
     steps = Trace(ICAStep(sign * s.W[order], s.non_gaussianity[order]) for s in result.steps)
     W, names = steps[-1].W, default_names(m, "IC").view()
     return ICAFit(
+        **vars(replace(result, steps=steps)),
         sources=pd.DataFrame(Z @ W.T, table.index, names),
         mixing=pd.DataFrame(Phi * sd @ W.T, table.columns, names),
         unmixing=pd.DataFrame(Phi / sd @ W.T, table.columns, names),
         whitened=pd.DataFrame(Z, table.index, pca.scores.columns[:m]),
         center=pca.center,
-        converged=result.converged,
-        stop_reason=result.stop_reason,
-        steps=steps,
     )

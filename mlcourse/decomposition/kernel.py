@@ -6,17 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from .._base.arguments import one_of, real_number
+from .._base.arguments import at_most, one_of, real_number
 from .._base.blocks import blocks
 from .._base.messages import InputError, counted
 from .._base.ties import orient
+from .._distances import squared_distances
 from .._inputs import Data, numeric_table
 from ..core import Matrix, Vector
 from ..core.kernel_pca import centre_kernel, kernel_scores
-from ..distances import squared_distances
 from ..scaling import column_means
+from ._solvers import quick_eigenpairs
 from .pca import Components, component_count, labelled
-from .solvers import quick_eigenpairs
 
 MAX_ROWS = 10_000  # the n × n kernel matrix then takes 0.8 GB
 
@@ -103,11 +103,8 @@ def fit_kernel_pca(
     """
     table = numeric_table(X)
     n = len(table.values)
-    if n > MAX_ROWS:
-        raise InputError(
-            f"X has {n:,} rows, and kernel PCA takes at most {MAX_ROWS:,}: its n × n matrix would "
-            f"need {8 * n**2 / 1e9:,.1f} GB. Fit on X.sample({MAX_ROWS}), then transform the rest."
-        )
+    cost = f"Its kernel matrix would take {8e-9 * n * n:,.1f} GB."
+    at_most(n, MAX_ROWS, "X has {} rows", f"{cost} Fit X.sample({MAX_ROWS}); transform the rest.")
     m = component_count(n_components, n, n)
     kernel = one_of(kernel, "kernel", KERNELS)
     center = column_means(table.values)

@@ -10,8 +10,8 @@ from .._base.messages import InputError, counted
 from .._base.ties import signs
 from .._inputs import Data, SparseTable, Table, default_names, dense_or_sparse_table
 from ..core import Matrix, Vector
-from .centered import Centered, centered
-from .solvers import principal_axes
+from ._centered import Centered, centered
+from ._solvers import principal_axes
 
 
 @dataclass(frozen=True, eq=False, repr=False)

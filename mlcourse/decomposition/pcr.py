@@ -9,7 +9,7 @@ from .._base.arguments import whole_number
 from .._base.messages import counted
 from .._inputs import Coding, Data, Table, design_table, numeric_vector
 from ..core import Vector
-from .centered import Centered
+from ._centered import Centered
 from .pca import PCAFit, pca_of_table
 
 

@@ -11,7 +11,7 @@ from .._inputs import Data, numeric_table
 from ..core import Matrix
 from ..core.sparse_pca import SparseStep, sparse_pca_steps
 from ..iteration import Run, run, warn_unconverged
-from .centered import Centered
+from ._centered import Centered
 from .pca import LinearComponents, labelled, pca_of_table
 
 STARTS = 10  # of each kind: ordinary components, and single columns
@@ -83,9 +83,8 @@ def fit_sparse_pca(
         runs.append(_best_run(R, V[:, j : j + STARTS], k))
         z = R @ runs[-1].steps[-1].phi
         R = R - np.outer(z, z @ R / (z @ z))  # what is left after regressing on the scores
-    failed = [result.stop_reason for result in runs if not result.converged]
-    if failed:
-        warn_unconverged(failed[0])
+    worst = min(runs, key=lambda result: result.converged)
+    warn_unconverged(worst)
 
     found = [result.steps[-1] for result in runs]
     Phi = orient(np.column_stack([step.phi for step in found])) + 0.0  # no −0.0
@@ -97,7 +96,7 @@ def fit_sparse_pca(
         loadings=pd.DataFrame(Phi, table.columns, fields[0].columns),
         center=pca.center,
         scale=pca.scale,
-        converged=not failed,
+        converged=worst.converged,
     )
 
 
@@ -106,12 +105,10 @@ def _best_run(R: Matrix, components: Matrix, k: int) -> Run[SparseStep]:
     p = R.shape[1]
     weight = (R**2).sum(axis=0)
     columns = [np.eye(1, p, j)[0] for j in largest(weight, min(p, STARTS))]
-    runs = [
-        run(
-            sparse_pca_steps(R, start, k, choose=largest),
-            max_steps=200,
-            settled=lambda old, new: abs(new.variance - old.variance) <= 1e-12 * new.variance,
-        )
-        for start in [*components.T, *columns]
-    ]
+    searches = (sparse_pca_steps(R, phi, k, choose=largest) for phi in [*components.T, *columns])
+    runs = [run(steps, max_steps=200, settled=_settled) for steps in searches]
     return runs[largest(np.array([result.steps[-1].variance for result in runs]), 1)[0]]
+
+
+def _settled(old: SparseStep, new: SparseStep) -> bool:
+    return abs(new.variance - old.variance) <= 1e-12 * new.variance

@@ -13,11 +13,11 @@ from ..core.logistic import log_loss, log_loss_gradient, log_loss_hessian
 from ..iteration import warn_unconverged
 from ..optimize import Method, Objective, damped_newton_steps
 from ..optimize.driver import MAX_STEPS
+from ._rounding import mirrored
 from .design import check_size, standard_design
 from .estimation import Fit, estimate
 from .likelihood import Formula, binary_objective
 from .links import sigmoid
-from .rounding import mirrored
 
 
 def logistic_objective(
@@ -143,8 +143,7 @@ def fit_logistic(
     fit, _, _ = fit_with_data(
         X, y, positive=positive, l2=l2, scale=scale, method=method, max_steps=max_steps
     )
-    if not fit.converged:
-        warn_unconverged(fit.stop_reason)
+    warn_unconverged(fit)
     return fit
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from .._base.arguments import real_number
+from .._base.arguments import at_most, real_number
 from .._base.messages import InputError, listing
 from .._inputs import Coding, Data, Table, design_table
 from ..core import Codes, Matrix, Vector
@@ -43,11 +43,8 @@ class Design:
 
 def check_size(coefficients: int) -> None:
     """Refuse a model whose Hessian would be too large."""
-    if coefficients > MAX_UNKNOWNS:
-        raise InputError(
-            f"This model has {coefficients:,} coefficients, and the limit is {MAX_UNKNOWNS:,}. "
-            "Use fewer columns or categories, or the leading scores from ml.fit_pca."
-        )
+    mend = "Use fewer columns or categories, or the leading scores from ml.fit_pca."
+    at_most(coefficients, MAX_UNKNOWNS, "This model has {} coefficients", mend)
 
 
 def standard_design(table: Table, coding: Coding, y: Codes, l2: float, scale: bool) -> Design:

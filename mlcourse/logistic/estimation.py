@@ -12,16 +12,17 @@ import scipy
 from .._base.arguments import real_number
 from .._inputs import Labels, marked
 from ..core import Codes, Matrix, Vector
-from ..iteration import Trace
+from ..iteration import Run, Trace
 from ..optimize import Method, Objective, Step, damped_newton_steps
 from ..optimize.driver import MAX_STEPS, checked_steps, descend
+from ._warm_start import LONG, SHARE, inverse_root, near_the_minimum
 from .design import Design
 from .likelihood import Formula, summed
 from .separation import check_separation
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Fit:
+class Fit(Run[Step]):
     """What every logistic model reports.
 
     Attributes
@@ -50,9 +51,6 @@ class Fit:
     null_deviance: float
     aic: float
     l2: float
-    converged: bool
-    stop_reason: str
-    steps: Trace[Step]
     _design: Design = field(kw_only=True)
     _labels: Labels = field(kw_only=True)
     _gamma: Vector = field(kw_only=True)  # the coefficients of the design's Z
@@ -119,16 +117,17 @@ def estimate(
                 refuse_if_separated()
             yield step
 
-    if n > 50_000 and method is damped_newton_steps:
-        rows = np.sort(np.random.default_rng(0).integers(n, size=n // 16))
-        near = _near_the_minimum(f, summed(formulas, Z[rows], y[rows], penalty / 16), start)
+    if n > LONG and method is damped_newton_steps:
+        rows = np.sort(np.random.default_rng(0).integers(n, size=n // SHARE))
+        near = near_the_minimum(f, summed(formulas, Z[rows], y[rows], penalty / SHARE), start)
         if f.value(near) < n * np.log(len(labels.classes)):  # it beats blind guessing
             start = near
 
-    result = descend(f, start, watched, max_steps, has_minimum=True)  # or `watched` raises
+    # A minimum may be assumed, because `watched` raises where there is none.
+    result = descend(f, start, watched, max_steps, has_minimum=True)
     gamma = result.steps[-1].x
     with np.errstate(all="ignore"):  # a method of the user's own may have diverged
-        half = _inverse_root(f.hessian(gamma))
+        half = inverse_root(f.hessian(gamma))
         if not (result.converged and np.sum(half**2) < 1e4):  # failed, or flat in some direction
             refuse_if_separated()
         se = np.hypot.reduce(to_users_units @ half, axis=1, initial=0)
@@ -157,26 +156,3 @@ def estimate(
         "_gamma": gamma,
     }
     return steps[-1].x.copy(), se, fields
-
-
-def _near_the_minimum(f: Objective, sample: Objective, start: Vector) -> Vector:
-    """Find a cheap start: fit a sample of the rows, then borrow its Hessian for steps on all."""
-    rough = descend(sample, start, damped_newton_steps, max_steps=12)
-    if not rough.converged:
-        return start
-    x = best = rough.steps[-1].x
-    half = _inverse_root(sample.hessian(x) / sample.n_rows)
-    least = np.inf
-    while True:
-        u = half.T @ f.gradient(x) / f.n_rows  # the way still to go, in units of the curvature
-        if not u @ u < least / 10:  # the sample misjudges the curvature
-            return best
-        best, least, x = x, u @ u, x - half @ u
-        if least < 1e-10:
-            return x
-
-
-def _inverse_root(H: Matrix) -> Matrix:
-    """Return A such that H⁻¹ = A Aᵀ, or NaN if H is singular."""
-    factor, failed = scipy.linalg.lapack.dpotrf(H)  # Cholesky
-    return np.full_like(H, np.nan) if failed else scipy.linalg.lapack.dtrtri(factor)[0]

@@ -28,9 +28,8 @@ class LikelihoodRatioTest:
     p_value: float
 
     def __repr__(self) -> str:
-        return (
-            f"<Likelihood ratio: χ² = {self.statistic:.3f} on {self.df} df, p = {self.p_value:.3g}>"
-        )
+        statistic = f"χ² = {self.statistic:.3f} on {self.df} df"
+        return f"<Likelihood ratio: {statistic}, p = {self.p_value:.3g}>"
 
 
 def likelihood_ratio_test(smaller: Fit, larger: Fit) -> LikelihoodRatioTest:

@@ -16,9 +16,9 @@ from ..core.softmax import (
 )
 from ..iteration import Trace, warn_unconverged
 from ..optimize import Step
+from ._rounding import careful_gradient, careful_hessian
 from .design import check_size, standard_design
 from .estimation import Fit, estimate
-from .rounding import careful_gradient, careful_hessian
 
 PLAIN = multinomial_loss, multinomial_gradient, multinomial_hessian
 CAREFUL = multinomial_loss, careful_gradient, careful_hessian
@@ -120,8 +120,7 @@ def fit_multinomial(X: Data, y: Data, *, l2: float = 0.0, scale: bool = False) -
         se=pd.DataFrame(by_class(se), terms, others),
         **fields,
     )
-    if not fit.converged:
-        warn_unconverged(fit.stop_reason)
+    warn_unconverged(fit)
     return fit
 
 

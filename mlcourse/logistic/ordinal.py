@@ -118,8 +118,7 @@ def fit_ordinal(X: Data, y: Data, *, l2: float = 0.0, scale: bool = False) -> Or
         threshold_se=pd.Series(se[:cuts], between, name="se"),
         **fields,
     )
-    if not fit.converged:
-        warn_unconverged(fit.stop_reason)
+    warn_unconverged(fit)
     return fit
 
 

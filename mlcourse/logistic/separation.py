@@ -83,7 +83,7 @@ def _with_mixed_baselines(X: Matrix, design: Design, y: Codes) -> list[Hashable]
     A baseline has no column, so if it held one class, every other category would take the blame.
     """
     names = ["Intercept", *design.terms]
-    for column, levels in design.coding.categories.items():
+    for column, levels in design.coding.items():
         if levels is not None:
             at = names.index(f"{column}[{levels[1]}]") + np.arange(len(levels) - 1)
             codes = (X[:, at] + design.centre[at - 1] > 0.5) @ np.arange(1, len(levels))

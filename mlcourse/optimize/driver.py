@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from .._base.arguments import real_number, whole_number
+from .._base.arguments import at_most, real_number, whole_number
 from .._base.messages import InputError
 from ..core import Vector
 from ..core.objective import Method, Objective, Step
@@ -20,7 +20,7 @@ DAMP = "Start nearer the minimum, or use method=ml.damped_newton_steps."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Minimization:
+class Minimization(Run[Step]):
     """The outcome of `minimize`.
 
     Attributes
@@ -39,9 +39,6 @@ class Minimization:
 
     x: Any
     value: float
-    converged: bool
-    stop_reason: str
-    steps: Trace[Step]
 
     def __repr__(self) -> str:
         x = np.array2string(np.asarray(self.x), precision=6, threshold=8)
@@ -86,18 +83,13 @@ def minimize(
     x = np.array(x0, dtype=object, ndmin=1)
     if x.ndim > 1 or not x.size:
         raise InputError(f"x0 must be a number or a flat list of numbers; got shape {x.shape}.")
-    if x.size > MAX_UNKNOWNS:
-        raise InputError(
-            f"x0 has {x.size:,} entries, and the limit is {MAX_UNKNOWNS:,}. "
-            "Use scipy.optimize.minimize for a larger problem."
-        )
+    at_most(x.size, MAX_UNKNOWNS, "x0 has {} entries", "Use scipy.optimize.minimize.")
     x = np.array([real_number(entry, "x0") for entry in x])
     scalar = np.ndim(x0) == 0
     result = descend(_on_vectors(f, len(x), scalar), x, method, max_steps)
     steps = Trace(Step(s.x.item(), s.value) for s in result.steps) if scalar else result.steps
-    if not result.converged:
-        warn_unconverged(result.stop_reason)
-    return Minimization(steps[-1].x, steps[-1].value, result.converged, result.stop_reason, steps)
+    warn_unconverged(result)
+    return Minimization(steps, result.converged, result.stop_reason, steps[-1].x, steps[-1].value)
 
 
 def descend(

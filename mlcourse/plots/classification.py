@@ -6,9 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
-from .._base.messages import InputError
 from ..metrics import Calibration, ConfusionMatrix, RocCurve
-from .style import COLORS, INK, MUTED, axes_or_new, group_style, literal
+from .style import COLORS, INK, MUTED, axes_or_new, expect, group_style, literal
 
 
 def confusion_matrix(result: ConfusionMatrix, ax: Axes | None = None) -> Axes:
@@ -22,7 +21,7 @@ def confusion_matrix(result: ConfusionMatrix, ax: Axes | None = None) -> Axes:
     >>> ml.plots.confusion_matrix(ml.confusion_matrix([0, 0, 1, 1], [0, 1, 1, 1])).get_ylabel()
     'Actual class'
     """
-    _expect(result, ConfusionMatrix, "ml.confusion_matrix(y, predicted)")
+    expect(result, ConfusionMatrix, "ml.confusion_matrix(y, predicted)")
     ax = axes_or_new(ax)
     counts = result.counts.to_numpy()
     K = len(counts)
@@ -62,7 +61,7 @@ def roc(result: RocCurve, ax: Axes | None = None, *, label: str | None = None) -
     >>> ml.plots.roc(ml.roc_curve([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])).get_xlabel()
     'False positive rate (1 − specificity)'
     """
-    _expect(result, RocCurve, "ml.roc_curve(y, score)")
+    expect(result, RocCurve, "ml.roc_curve(y, score)")
     ax, earlier = _unit_square(ax, "Guessing: AUC 0.5")
     ax.plot(
         result.false_positive_rate,
@@ -88,7 +87,7 @@ def calibration(result: Calibration, ax: Axes | None = None, *, label: str | Non
     >>> ml.plots.calibration(ml.calibration([0, 0, 1], [0.1, 0.6, 0.9])).get_xlabel()
     'Predicted probability'
     """
-    _expect(result, Calibration, "ml.calibration(y, probability)")
+    expect(result, Calibration, "ml.calibration(y, probability)")
     ax, earlier = _unit_square(ax, "Perfect calibration")
     table, style = result.table, group_style(earlier)
     ax.vlines(table["predicted"], table["lower"], table["upper"], style["color"], lw=1, alpha=0.6)
@@ -113,8 +112,3 @@ def _unit_square(ax: Axes | None, diagonal: str) -> tuple[Axes, int]:
         ax.plot([0, 1], [0, 1], color=MUTED, linestyle=":", linewidth=1.2, label=diagonal)
     ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), aspect="equal")
     return ax, len(ax.lines) - 1
-
-
-def _expect(result: object, kind: type, call: str) -> None:
-    if not isinstance(result, kind):
-        raise InputError(f"This plot takes the result of {call}.")

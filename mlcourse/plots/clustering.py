@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.ticker import MaxNLocator
 
-from .._base.arguments import real_number
+from .._base.arguments import at_most, real_number
 from .._base.groups import MOST_GROUPS
 from .._base.messages import InputError
 from .._inputs import Data, Table, group_labels, numeric_table
@@ -19,7 +19,7 @@ from ..cluster.hierarchical import Hierarchy
 from ..cluster.kmeans import KMeans
 from ..cluster.tree import dendrogram as laid_out
 from ..cluster.validity import cluster_labels
-from .style import INK, MUTED, axes_or_new, group_style, literal
+from .style import INK, MUTED, axes_or_new, expect, group_style, literal
 
 MAX_NAMED_GROUPS = 16  # with more, a legend or a list of ticks would crowd out the picture
 MAX_NAMED_LEAVES = 80
@@ -45,11 +45,7 @@ def clusters(X: Data, labels: Data, ax: Axes | None = None) -> Axes:
     """
     table = numeric_table(X)
     n, p = table.values.shape
-    if p > 2:
-        raise InputError(
-            f"X has {p} columns, and the picture has room for 2. Choose two, or pass "
-            "ml.fit_pca(X, 2).scores."
-        )
+    at_most(p, 2, "X has {} columns", "Choose two, or pass ml.fit_pca(X, 2).scores.")
     if isinstance(labels, Hierarchy):
         raise InputError("A tree has no labels until it is cut. Pass, say, tree.cut(k=3).")
     fit = labels if isinstance(labels, KMeans | BisectingKMeans | DBSCAN) else None
@@ -131,8 +127,7 @@ def dendrogram(
     >>> import mlcourse as ml
     >>> ax = ml.plots.dendrogram(ml.fit_hierarchical([0, 1, 5, 7]), k=2)
     """
-    if not isinstance(tree, Hierarchy):
-        raise InputError("tree must be the result of ml.fit_hierarchical(X).")
+    expect(tree, Hierarchy, "ml.fit_hierarchical(X)")
     n, heights = len(tree.index), tree.heights.to_numpy()
     names = tree.index
     if labels is not None:

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from matplotlib.transforms import ScaledTranslation
 
-from .._base.arguments import real_number, whole_number
+from .._base.arguments import at_most, real_number, whole_number
 from .._base.groups import check_group_count
 from .._base.messages import InputError, listing, show
 from .._base.ties import largest
@@ -18,7 +18,7 @@ from .._inputs import Data, group_labels, numeric_table
 from ..core import Matrix
 from ..decomposition.pca import Components, LinearComponents
 from .labels import Label, place_labels, short
-from .style import COLORS, INK, MUTED, axes_or_new, group_style
+from .style import COLORS, INK, MUTED, axes_or_new, expect, group_style
 
 MAX_NAMES = 60  # of rows, arrows or bars: more cannot be read
 FEW_NAMES = 20  # so many fit at the size of the other text
@@ -177,8 +177,7 @@ def loadings(
 
 
 def _checked(fit: Components) -> Components:
-    if not isinstance(fit, Components):
-        raise InputError(f"This plot draws the result of fit_pca(X); got a {type(fit).__name__}.")
+    expect(fit, Components, "ml.fit_pca(X)")
     return fit
 
 
@@ -218,8 +217,7 @@ def _rows_to_name(scores: pd.DataFrame, label: Collection[Hashable] | None) -> p
     if unknown:
         raise InputError(f"label must list rows of the fit, and these are not: {listing(unknown)}.")
     named = scores[scores.index.isin(wanted)]
-    if len(named) > MAX_NAMES:
-        raise InputError(f"label names {len(named):,} rows, and at most {MAX_NAMES} can be read.")
+    at_most(len(named), MAX_NAMES, "label names {} rows", "More could not be read.")
     return named
 
 

@@ -10,6 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
+from .._base.messages import InputError
+
 COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6f4fa3", "#8c613c")
 MARKERS = ("o", "^", "s", "D", "v", "P", "*")  # 8 colours and 7 markers tell 56 groups apart
 INK = "#22272e"
@@ -60,6 +62,12 @@ def _sharp_png(figure: Figure) -> tuple[bytes, dict[str, float]]:
 def axes_or_new(ax: Axes | None) -> Axes:
     """Return the given Axes, or those of a new figure."""
     return plt.subplots()[1] if ax is None else ax
+
+
+def expect(result: object, kind: type, call: str) -> None:
+    """Refuse anything but the kind of result that a plot draws, and name the call that gives it."""
+    if not isinstance(result, kind):
+        raise InputError(f"This plot takes the result of {call}; got a {type(result).__name__}.")
 
 
 def group_style(group: int) -> dict[str, str]:

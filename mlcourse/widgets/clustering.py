@@ -8,6 +8,7 @@ from typing import Any
 from .._base.arguments import one_of, real_number, whole_number
 from .._base.groups import MOST_GROUPS
 from .._base.messages import InputError, counted
+from .._distances import chosen_metric, squared_distances
 from .._inputs import Data, numeric_table
 from ..cluster.bisecting import fit_bisecting_kmeans
 from ..cluster.dbscan import fit_dbscan, k_distances, waves
@@ -16,7 +17,6 @@ from ..cluster.kmeans import fit_kmeans
 from ..cluster.starts import require_distinct
 from ..core import Codes, Matrix, Vector
 from ..core.kmeans import KMeansStep, distinct_rows
-from ..distances import chosen_metric, squared_distances
 from .scenes import bisecting, dbscan, hierarchical, kmeans
 from .scenes.view import MOST_DRAWN, View
 from .stepper import Choice, Stepper

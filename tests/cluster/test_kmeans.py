@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.cluster import KMeans
 
 import mlcourse as ml
-from mlcourse.cluster import bookkeeping
+from mlcourse.cluster import _bookkeeping as bookkeeping
 from mlcourse.cluster.starts import starts_for
 from mlcourse.core.kmeans import best_run, nearest_centroid, plus_plus_start
 from tests.cluster.examples import (

@@ -10,7 +10,7 @@ from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose, assert_array_equal
 
 import mlcourse as ml
-from mlcourse.decomposition import solvers
+from mlcourse.decomposition import _solvers as solvers
 from tests.r_cases import assert_matches, each_case, load
 
 law = settings(derandomize=True, deadline=None, max_examples=40)

@@ -10,9 +10,9 @@ from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 import mlcourse as ml
 from mlcourse.core import logistic, ordinal
+from mlcourse.logistic._rounding import mirrored
 from mlcourse.logistic.likelihood import summed
 from mlcourse.logistic.multinomial import CAREFUL, PLAIN
-from mlcourse.logistic.rounding import mirrored
 from tests.r_cases import assert_matches, each_case, load
 
 BINARY = logistic.log_loss, logistic.log_loss_gradient, logistic.log_loss_hessian

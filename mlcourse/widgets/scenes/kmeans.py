@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..._base.messages import InputError, counted
-from ...cluster.bookkeeping import best_of
+from ...cluster._bookkeeping import best_of
 from ...core import Codes, Matrix
 from ...core.distances import squared_distances
 from ...core.kmeans import (

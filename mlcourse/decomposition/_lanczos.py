@@ -1,5 +1,8 @@
 """A few leading eigenpairs of a large matrix, from its products with vectors alone.
 
+It buys PCA of a sparse table without filling it in, and spares kernel PCA the n³ operations of
+finding every eigenpair.
+
 One run of Lanczos iteration sees each distinct eigenvalue once, so it can miss the copies of a
 repeated one, such as dummy columns with equal counts have. What it found is therefore subtracted,
 and the rest is searched again until nothing larger is left.

@@ -1,4 +1,7 @@
-"""A centred and scaled table, which is never built unless that is needed."""
+"""A centred and scaled table, which is never built unless that is needed.
+
+It buys memory: a dense table is centred a block at a time, and a sparse one stays sparse.
+"""
 
 from dataclasses import dataclass
 from typing import Any

@@ -1,5 +1,7 @@
 """What makes Lloyd's algorithm fast: after a few steps, hardly any point changes cluster.
 
+It buys time: on a long table a late step costs a small part of a full one.
+
 `Margins` looks only at the points that might, and `Totals` only at those that did. Their methods
 mean what the functions of the same names in `core.kmeans` mean, and each serves one run.
 It needs only NumPy, so that a stepper has it in the browser too.

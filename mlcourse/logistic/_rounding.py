@@ -1,7 +1,7 @@
 """The derivatives of the losses, rewritten so that they stay right as π nears 1.
 
 A weak penalty on separated data takes π so near to y that π − 1 rounds to zero, and the fit would
-stop short. Only a penalised fit can get there, so only it needs these.
+stop short. These buy the right minimum there. Only a penalised fit can get so far.
 """
 
 import numpy as np

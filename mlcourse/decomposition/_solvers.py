@@ -4,19 +4,24 @@ The eigenvalues of AᵀA and AAᵀ are the squared singular values of A, and the
 matrices is quick to diagonalise. But squaring costs digits: a component with a thousandth of the
 first one's standard deviation has a millionth of its variance, and keeps only ten of sixteen.
 Past that point the answer is thrown away, and the SVD of A itself is used.
+
+Beside the SVD alone, that buys a tall or a wide table several times the speed, and a tall one
+needs no centred copy.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
+from .._base.arguments import at_most
 from .._base.blocks import blocks
 from .._base.messages import InputError
 from ..core import Matrix, Vector
 from ..core.eigen import leading_eigenpairs
 from ..core.pca import singular_axes
-from .centered import Centered
-from .lanczos import lanczos
+from ..scaling import is_near_zero
+from ._centered import Centered
+from ._lanczos import lanczos
 
 SMALLEST_TRUSTED_SHARE = 1e-6
 MAX_FILLED_CELLS = 100_000_000  # 0.8 GB
@@ -62,11 +67,12 @@ def quick_eigenpairs(S: Matrix, m: int) -> tuple[Vector, Matrix]:
 
 
 def _by_covariance(A: Centered, m: int) -> Axes:
-    """For a tall table: diagonalise AᵀA, summed a block of rows at a time."""
+    """For a tall table: diagonalise AᵀA, which is found without a centred copy of X."""
     n, p = A.X.shape
-    S = np.zeros((p, p))
-    for block in map(A.rows, blocks(n, p, least=p)):
-        S += block.T @ block
+    if not A.is_sparse and is_near_zero(A.X):
+        S = (A.X.T @ A.X - n * np.outer(A.center, A.center)) / np.outer(A.scale, A.scale)
+    else:
+        S = sum(block.T @ block for block in map(A.rows, blocks(n, p, least=p)))
     total = _usable(S.trace())
     squares, V = quick_eigenpairs(S, m)
     return Axes(V, squares, total)
@@ -105,20 +111,14 @@ def _shortened(A: Centered) -> Matrix:
 
 def _usable(total: float) -> float:
     """Return a table's sum of squares, if there is a variance to share out."""
-    if not 1e-280 < total < 1e280:
-        raise InputError(
-            "X has no variance to share among components: every row is the same. Check the table "
-            "and its units."
-            if total <= 1e-280
-            else "X holds values too large to square. Divide it by a constant."
-        )
+    if total <= 1e-280:
+        raise InputError("X has no variance to share among components: every row is the same.")
+    if not total < 1e280:
+        raise InputError("X holds values too large to square. Divide it by a constant.")
     return total
 
 
 def _refuse_filling(A: Centered, advice: str) -> None:
-    n, p = A.X.shape
-    if A.is_sparse and n * p > MAX_FILLED_CELLS:
-        raise InputError(
-            f"These components would need the sparse X filled in: {n:,} × {p:,} cells, where the "
-            f"limit is {MAX_FILLED_CELLS:,}. {advice}"
-        )
+    if A.is_sparse:
+        what = "These components would need the sparse X filled in, with {} cells"
+        at_most(A.X.shape[0] * A.X.shape[1], MAX_FILLED_CELLS, what, advice)
