@@ -1,12 +1,14 @@
 """An assignment's tasks are checked on the site, and the download is graded like any other."""
 
 import json
+import re
 import shutil
-import sys
+from importlib import import_module
+from unittest.mock import Mock
 
 import nbformat
 import pytest
-from course_site.python.editors import definitions
+from course_site.python.editors import editor
 from in_page.exercises import answer
 from playwright.sync_api import expect
 
@@ -63,15 +65,18 @@ def test_a_task_passes_only_if_all_its_checks_do():
     ]
 
 
-def test_a_digest_covers_the_tables_and_helpers_that_a_check_uses_and_no_others(
-    tmp_path, monkeypatch
-):
-    lines = ["N = 3", "OTHER = 4", "X = [N]", "def helper(): return X", "def check(f): f(helper())"]
-    (tmp_path / "some_checks.py").write_text("\n".join(lines))
-    monkeypatch.syspath_prepend(tmp_path)
-    check = __import__("some_checks").check
-    assert sorted(part.lineno for part in definitions(check)) == [1, 3, 4, 5]
-    del sys.modules["some_checks"]
+def test_a_digest_changes_with_the_task_and_with_nothing_else(tmp_path, monkeypatch):
+    def digest(source, starter="..."):
+        file = tmp_path / f"checks_{len(list(tmp_path.iterdir()))}.py"
+        file.write_text(source)
+        monkeypatch.syspath_prepend(tmp_path)
+        markup = editor(Mock(), {}, starter, [import_module(file.stem).check]).astext()
+        return re.search('data-task="(.*?)"', markup)[1]
+
+    source = "N = 3\nOTHER = 4\nX = [N]\ndef table(): return X\ndef check(f): f(table())"
+    assert digest(source) == digest(f"{source}  # a comment") == digest(source.replace("4", "5"))
+    others = [digest(source.replace("3", "2")), digest(f"{source}, f()"), digest(source, "pass")]
+    assert digest(source) not in others
 
 
 @pytest.mark.parametrize("name", ["logistic", "clustering", "nyt"])

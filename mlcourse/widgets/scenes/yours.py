@@ -175,7 +175,9 @@ def linkage(merged_row: Function, book: Function) -> Picture:
             D, sizes = np.delete(np.delete(D, b, 0), b, 1), np.delete(sizes, b)
             del nodes[b], names[b]
         played = scene((view, {"average": np.array(tree)}), "average")
-        return replace(played, steps=[0, *tree], captions=captions)
+        points, dendrogram = played.panels  # the legend would say that pairs were averaged
+        points = replace(points, marks=[replace(mark, legend=None) for mark in points.marks])
+        return replace(played, panels=[points, dendrogram], steps=[0, *tree], captions=captions)
 
     return _compared(play(merged_row), play(book))
 
