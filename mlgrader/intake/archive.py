@@ -23,7 +23,8 @@ MAX_DOWNLOAD = 4000 * MB
 MAX_FILES = 50_000
 MAX_DEPTH = 2
 LITTER = (".", "__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
-# Not hidden: a notebook, or a Moodle name such as ". Lee". But macOS's "._" twin of either is.
+# A notebook or a Moodle name such as ". Lee" may begin with a dot, and is still a student's work.
+# The "._" file that macOS adds beside either is not.
 NOT_LITTER = re.compile(r"\.(?!_).*_assignsubmission_|\._\d+_assignsubmission_|(?!\._).*\.ipynb$")
 UTF8_FLAG = 0x800
 UNICODE_PATH = 0x7075

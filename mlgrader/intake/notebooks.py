@@ -13,7 +13,8 @@ MAX_TEXT = 20_000
 MAX_FIGURES = 20
 # The pictures that every browser shows and that can hold no script, by how their base64 begins.
 PICTURES = {"png": "iVBOR", "jpeg": "/9j/", "webp": "UklGR", "gif": "R0lGOD", "bmp": "Qk"}
-PASTED = re.compile(rf"data:image/(?:{'|'.join(PICTURES)});base64,([A-Za-z0-9+/=]+)")  # by Colab
+# Colab puts a pasted picture in the cell's text, where Jupyter would attach it.
+PASTED = re.compile(rf"data:image/(?:{'|'.join(PICTURES)});base64,([A-Za-z0-9+/=]+)")
 
 
 class Output(TypedDict):

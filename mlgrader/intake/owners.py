@@ -56,7 +56,7 @@ def identify(files: list[File], name: str, depth: int = 0) -> Iterator[tuple[Sen
         entries[file.parts[depth]].append(file)
     senders = read_senders(entries)
     if any(sender.system == "brightspace" for sender in senders.values()):
-        entries.pop("index.html", None)  # its table of contents
+        entries.pop("index.html", None)  # Brightspace's list of the files is nobody's work
     children = {
         entry: {file.parts[depth + 1] for file in inside}
         for entry, inside in entries.items()

@@ -14,7 +14,7 @@ ALIASES = {"np": "numpy", "pd": "pandas", "ml": "mlcourse"}
 # None of these can do a task's work.
 ALWAYS = {
     *sys.stdlib_module_names,
-    *("IPython", "matplotlib", "tqdm", "mlcourse.classroom", "mlcourse.datasets"),
+    *("IPython", "matplotlib", "seaborn", "tqdm", "mlcourse.classroom", "mlcourse.datasets"),
 }
 
 

@@ -40,7 +40,7 @@ def release(assignment: Assignment, root: Path) -> Path:
         "the students' notebook must run to its end untouched, but a cell fails. Put "
         "`name = None` before a solution that defines a variable, and allow for None.",
     )
-    for cell in blank.cells:  # a cell that ends in the stub's dots would show their name
+    for cell in blank.cells:  # a cell that ends in the stub's `...` would display "Ellipsis"
         if cell.cell_type == "code" and cell.source.endswith(CODE_STUB):
             cell.outputs = [out for out in cell.outputs if out.output_type != "execute_result"]
     # A student may hand in any version that was ever released, and its words are not theirs.
@@ -75,7 +75,7 @@ def _executed(original: NotebookNode, assignment: Assignment, complaint: str) ->
             f"nothing was released. {unknown[0]}. Mend the name, or define the check with "
             "mlcourse.classroom.self_check, above its use and where students can see it."
         )
-    notebook.metadata = copy.deepcopy(assignment.blank.metadata)  # less this machine's versions
+    notebook.metadata = copy.deepcopy(assignment.blank.metadata)  # drop the kernel's version
     return notebook
 
 

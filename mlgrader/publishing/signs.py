@@ -8,7 +8,8 @@ from difflib import SequenceMatcher
 LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
 DEFINITION = re.compile(r"^(?:[ \t]*(?:def|class) +(\w+)|(\w+(?:, *\w+)*) *=(?!=))", re.MULTILINE)
 NOT_CODE = re.compile(r"""#.*|(?s:\"\"\".*?\"\"\"|'''.*?''')""")
-# Five words running, letters of a script that has no spaces, or a cell that is typeset.
+# Signs of prose in code: five words in a row, six letters of a script such as Chinese, which has
+# no spaces, or a call that typesets text.
 PROSE = re.compile(r"\b(?:\w++,? ){4}\w|[^\W\0-\x7f]{6}|\b(?i:markdown|latex|math(?=\())")
 MAX_WORDS = 2000  # comparing two texts can take the square of their length
 OWN_WORDS = 4

@@ -12,7 +12,7 @@ from mlgrader.runner.protocol import Test
 
 @cache
 def read_tests(assignment: Assignment) -> dict[Test, str]:
-    """Each test, with its whole code. Call it before any thread does: parsing is not safe there."""
+    """Each test, with its whole code. Call it before starting threads, where parsing is unsafe."""
     cells = [
         (cell, blank.source)
         for cell, blank in zip(assignment.source.cells, assignment.blank.cells, strict=True)

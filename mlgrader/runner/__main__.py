@@ -11,7 +11,7 @@ MAX_FILE = 64 * 2**20
 
 def main() -> None:
     job, files, memory = sys.argv[1:]
-    if job == "notebook":  # before the limit on a file's size, which is for the student
+    if job == "notebook":  # copy the data now, since it may exceed the limit on a file's size
         shutil.copytree(files, ".", dirs_exist_ok=True)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     resource.setrlimit(resource.RLIMIT_FSIZE, (MAX_FILE, MAX_FILE))
@@ -39,7 +39,7 @@ def serve() -> None:
         pid = os.getpid()
         for request in map(loads, requests):
             reply = getattr(notebook, request["action"])(**request["arguments"])
-            if os.getpid() != pid:  # the cell forked
+            if os.getpid() != pid:  # a student's cell forked, and only the parent may reply
                 os._exit(0)
             print(dumps(reply | {"token": request["token"]}), file=replies, flush=True)
 

@@ -21,7 +21,7 @@ from mlgrader.runner.variables import Scope
 # Tests judge with these, so they are put back as they were before a hidden test runs.
 JUDGES = builtins, math, numpy, numpy.linalg, numpy.testing
 PRISTINE = [(module, dict(vars(module))) for module in JUDGES]
-# Less the three that IPython itself shadows.
+# The built-in names that a student may shadow. IPython itself shadows three, which are left out.
 BUILTINS = {name for name in dir(builtins) if not name.startswith("_")} - {"exit", "quit", "open"}
 
 
@@ -31,7 +31,7 @@ def run_test(code: str, test: Test, shell: Shell, answer: Scope) -> None:
     exec(test.imports, ours)
     del ours["__builtins__"]
     ours |= answer
-    # A student's own `abs` or `np` serves their functions, but not the test.
+    # A student may have redefined `abs` or `np`. Their functions see theirs, and the test sees ours.
     shadowed = scope.keys() & BUILTINS - set(test.defined)
     ours |= {name: getattr(builtins, name) for name in shadowed}
     if any(scope.get(name, scope) is not value for name, value in ours.items()):

@@ -8,6 +8,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from types import FunctionType, ModuleType
 
+from mlgrader.runner.imports import NotInstalled
 from mlgrader.runner.modules import OwnFiles
 from mlgrader.runner.variables import Origin, Scope, reads
 
@@ -24,9 +25,16 @@ def library_names(origins: Iterable[Origin], scope: Scope, own: OwnFiles) -> lis
                 with contextlib.suppress(OSError, SyntaxError):  # a lambda may be part of a line
                     tree = ast.parse(textwrap.dedent(inspect.getsource(function)))
                     waiting.append((tree, _only(function.__globals__, reads(function.__code__))))
-            if name and name.partition(".")[0] not in own.packages:
+            if not isinstance(value, NotInstalled):
                 found.add(name)
-    return sorted(found)
+    theirs = own.names() | {"", "__main__"}
+    return sorted(_public(name) for name in found if name.partition(".")[0] not in theirs)
+
+
+def _public(name: str) -> str:
+    """Libraries define in private modules what they offer from public ones."""
+    top, *parts = name.split(".")
+    return ".".join([top, *(part for part in parts if not part.startswith("_"))])
 
 
 def _only(scope: Scope, names: set[str]) -> Scope:
@@ -76,9 +84,7 @@ def _follow(value: object, path: list[str]) -> tuple[str, object]:
         name, value, path = f"{value.__name__}.{path[0]}", vars(value).get(path[0]), path[1:]
     if callable(value) and (not name or not name.startswith(_home(value).partition(".")[0])):
         name = f"{_home(value)}.{getattr(value, '__name__', type(value).__name__)}"
-    if name.startswith("__main__."):
-        return "", value
-    return ".".join(part for part in name.split(".") if not part.startswith("_")), value
+    return name, value
 
 
 def _home(value: object) -> str:

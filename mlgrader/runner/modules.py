@@ -14,18 +14,24 @@ from mlgrader.runner.statements import readable
 
 
 class OwnFiles:
-    """Writes the files into the working folder, and is the finder that imports them."""
+    """The Python files of the working folder, sent or written by a cell, and their importer."""
 
-    def __init__(self, modules: dict[str, str]) -> None:
-        self.paths = {Path(name).resolve(): code for name, code in modules.items()}
-        self.packages = {Path(name).parts[0].removesuffix(".py") for name in modules}
-        for path, code in self.paths.items():
+    def __init__(self) -> None:
+        self.folder = Path.cwd().resolve()
+
+    def write(self, modules: dict[str, str]) -> None:
+        for name, code in modules.items():
             with contextlib.suppress(OSError):  # a data file may have the name of its folder
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_text(code, encoding="utf-8")
+                (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (self.folder / name).write_text(code, encoding="utf-8")
 
-    def __contains__(self, file: object) -> bool:
-        return isinstance(file, str) and Path(file).resolve() in self.paths
+    def __contains__(self, file: str) -> bool:
+        return file.endswith(".py") and Path(file).resolve().is_relative_to(self.folder)
+
+    def names(self) -> set[str]:
+        """The names by which they, and the folders that hold them, can be imported."""
+        paths = (path.relative_to(self.folder) for path in self.folder.rglob("*.py"))
+        return {part for path in paths for part in path.with_suffix("").parts}
 
     def forgive(self, shell: Shell) -> None:
         """From now on a statement that fails in one of them costs only itself."""

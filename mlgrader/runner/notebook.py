@@ -14,12 +14,13 @@ from collections.abc import Collection, Sequence
 from functools import wraps
 
 import mlcourse.classroom
+from mlgrader.runner.imports import STAND_IN, stand_in
 from mlgrader.runner.judging import Copy, judge_here, run_test
 from mlgrader.runner.libraries import imports, library_names
 from mlgrader.runner.modules import OwnFiles
 from mlgrader.runner.protocol import FAILED, PASSED, Message, Test, Time
 from mlgrader.runner.shell import Stream, attempt, outputs, start_shell
-from mlgrader.runner.statements import IMPORTING, Statement, compiled, execute, importing, split
+from mlgrader.runner.statements import Statement, compiled, execute, split
 from mlgrader.runner.variables import Origin, Origins, Scope, Snapshot, behind, reads
 
 
@@ -32,23 +33,24 @@ class Notebook:
         self.tests: dict[str, Test] = {}
         self.copies: dict[str, Copy] = {}
         self.seen: dict[str, Message] = {}  # by test: what the student saw when its copy was made
-        self.guarded: set[str] = set()  # the assignment's data, and the answers
+        self.guarded: set[str] = set()  # names of data and answers, which scratch may not change
         self.literal = False
-        self.files = OwnFiles({})
+        self.files = OwnFiles()
 
         # The open cell.
         self.number, self.file, self.quiet = 0, "", False
         self.statements: Sequence[Statement] = []
         self.snapshot: Snapshot | None = None
-        self.checks: list[tuple[Test, object, Stream]] = []  # made by its last statement
+        self.checks: list[tuple[Test, object, Stream]] = []  # those that its last statement made
 
-        setattr(builtins, IMPORTING, importing)
+        setattr(builtins, STAND_IN, stand_in)
         self._watch_checks()
 
     def begin(self, tests: list[Message], modules: dict[str, str], literal: bool) -> Message:
         """Learn the tests' visible parts, and write the student's own Python files."""
-        self.literal, self.files = literal, OwnFiles(modules)
-        if modules and not literal:
+        self.literal = literal
+        self.files.write(modules)
+        if not literal:
             self.files.forgive(self.shell)
         self.tests = {test["name"]: Test(**test) for test in tests}
         return {"outcome": PASSED}

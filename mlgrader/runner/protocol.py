@@ -16,8 +16,8 @@ class Test:
 
     name: str
     visible: str = ""
-    check: str = ""  # if the visible part is ``check("pca.deflate", deflate)``, these two
-    subject: str = ""
-    imports: str = ""  # the assignment's own, from above the test
+    check: str = ""  # "pca.deflate", if the visible part is ``check("pca.deflate", deflate)``
+    subject: str = ""  # and then "deflate", the variable that is checked
+    imports: str = ""  # the import statements of the assignment's cells above the test
     asked: tuple[str, ...] = ()  # the answers that it looks at
     defined: tuple[str, ...] = ()  # the names that the assignment itself defines

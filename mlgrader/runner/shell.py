@@ -49,6 +49,9 @@ class Outputs(Stream):
         self.text += text[: MAX_TEXT - len(self.text)]
         return len(text)
 
+    def getvalue(self) -> str:
+        return self.text
+
     def show(self, data: Message) -> None:
         png = data.get("image/png")
         if png is None:

@@ -2,19 +2,17 @@
 
 import ast
 import asyncio
-import contextlib
-import copy
 import inspect
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from types import CodeType
 from typing import Any
 
+from mlgrader.runner.imports import OptionalImports
 from mlgrader.runner.shell import Shell, outputs
 
-# These run the rest of the cell as one piece, and change only what is printed.
+# These magics would run a cell as one piece. They change only what is printed, so they are dropped.
 WRAPPERS = re.compile(r"\A(\s*%%(time|capture)\b.*)+")
-IMPORTING = "__importing__"  # the name under which a student's code finds `importing`
 
 Statement = ast.stmt | ast.Module  # or a whole cell, which stands or falls as one
 
@@ -34,20 +32,11 @@ def readable(source: str, file: str) -> list[ast.stmt]:
     lines = source.split("\n")
     while True:
         try:
-            return _OptionalImports().visit(ast.parse("\n".join(lines), file)).body
+            return OptionalImports().visit(ast.parse("\n".join(lines), file)).body
         except SyntaxError as error:
             outputs.report(error)
             if not _blank_out(lines, min(error.lineno or 1, len(lines)) - 1):
                 raise
-
-
-@contextlib.contextmanager
-def importing(handled: bool) -> Iterator[None]:
-    """Note a failed import and carry on. It is no error if the student's `try` has `handled` it."""
-    try:
-        yield
-    except ImportError as error:
-        (outputs.note_cause if handled else outputs.report)(error)
 
 
 def _blank_out(lines: list[str], at: int) -> bool:
@@ -58,36 +47,6 @@ def _blank_out(lines: list[str], at: int) -> bool:
     found = any(lines[first:end])
     lines[first:end] = [""] * (end - first)
     return found
-
-
-class _OptionalImports(ast.NodeTransformer):
-    """Guard each imported name apart: a library that is missing here costs only its uses."""
-
-    def visit_Try(self, node: ast.Try) -> ast.Try:
-        """A failed import still reaches the student's handler, after the others have been tried."""
-        body, node.body = node.body, []
-        self.generic_visit(node)
-        imports = [line for line in body if isinstance(line, ast.Import | ast.ImportFrom)]
-        rest = [guarded for line in imports for guarded in self.visit_Import(line, True)]
-        handler = ast.ExceptHandler(ast.Name("ImportError", ast.Load()), None, [*rest, ast.Raise()])
-        node.body = [ast.copy_location(ast.Try(body, [handler], [], []), node)]
-        return ast.fix_missing_locations(node)
-
-    def visit_Import(
-        self, node: ast.Import | ast.ImportFrom, handled: bool = False
-    ) -> list[ast.stmt]:
-        if getattr(node, "module", "") == "__future__":
-            return [node]
-        guarded: list[ast.stmt] = []
-        for alias in node.names:
-            single = copy.copy(node)
-            single.names = [alias]
-            call = ast.Call(ast.Name(IMPORTING, ast.Load()), [ast.Constant(handled)], [])
-            block = ast.copy_location(ast.With([ast.withitem(call)], [single]), node)
-            guarded.append(ast.fix_missing_locations(block))
-        return guarded
-
-    visit_ImportFrom = visit_Import
 
 
 def compiled(statement: Statement, file: str, shell: Shell, *, shown: bool) -> CodeType:

@@ -12,8 +12,9 @@ from mlgrader.running.sandbox import Limits, Sandbox
 from mlgrader.running.session import Lost, Reply, Session
 
 MAX_TASKS = 64  # processes and threads, besides one for each test
-RUN_CELLS = 15  # a whole run may last as long as this many endless statements
-ADDED_CELLS = 2  # and the cells that a student added are hurried after as long as this many
+# Times by the clock, in multiples of what one statement may take.
+RUN_CELLS = 15  # after this, the rest of a run is skipped
+ADDED_CELLS = 2  # after this in the cells that a student added, those get little time
 
 
 @dataclass(frozen=True, eq=False)

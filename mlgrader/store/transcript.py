@@ -24,7 +24,7 @@ from mlgrader.store.records import Answer, Part, Record, crash_remarks, digest
 
 NUMBER = re.compile(r"^#+ \D*(\d+(?:\.\d+)+)", re.MULTILINE)  # the 2.4 of "### Question 2.4"
 # The errors that follow from a statement that did not run, in any cell and in a test.
-UNDEFINED = re.compile(r"NameError|UnboundLocalError")
+UNDEFINED = re.compile(r"NameError|UnboundLocalError|NotInstalled")
 NOT_IMPORTED = re.compile(r"ImportError|ModuleNotFoundError|module '.*' has no attribute")
 PYTHON = "Python {}.{}".format(*sys.version_info)
 

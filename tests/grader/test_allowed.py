@@ -44,8 +44,8 @@ BORROWED = {
     "file": ("import helpers\n" + SPREAD.format("helpers.outer(values)"), "numpy.var"),
 }
 OWN = {
-    "allowed": "import math, numpy as np\n"
-    + SPREAD.format("math.fsum(np.square(centre(values))) / (len(values) - 1)"),
+    "allowed": "import numpy as np\nfrom _operator import truediv\n"
+    + SPREAD.format("truediv(np.square(centre(values)).sum(), len(values) - 1)"),
     "checked": "from numpy import var\nvalues = var([1, 3])\n"
     + SPREAD.format("sum(v * v for v in centre(values)) / (len(values) - 1)")
     + "\nprint(spread([1, 3]), var([1, 3], ddof=1))",

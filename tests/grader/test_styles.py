@@ -175,6 +175,14 @@ RIGHT = {
     "would-prefer": lambda: Notebook().helped(
         f"{HELPERS}\ntry:\n    import no_jax\n    from math import exp\nexcept ImportError: pass"
     ),
+    "decorates-and-draws": lambda: Notebook().helped(
+        "import no_seaborn as sns\nfrom no_numba import njit\nif __name__ == '__main__':\n"
+        "    sns.set_theme()\n    @njit(cache=True)\n    def exp(eta):\n"
+        f"        sns.histplot(eta).set(title='eta')\n        return np.exp(eta)\n{MEAN}"
+    ),
+    "writes-a-module": lambda: Notebook().helped(
+        f"%%writefile made.py\nimport no_seaborn\n{HELPERS}", "from made import mean_count"
+    ),
     "module-lacks-a-library": lambda: Notebook().helped("from mine import *"),
     "runs-a-file": lambda: Notebook().helped("%run mine.py"),
     "package": lambda: Notebook().helped("from src.counts import mean_count"),
