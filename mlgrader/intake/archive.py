@@ -129,7 +129,7 @@ def _zip(path: Path, limit: int, count: int = MAX_FILES) -> list[File]:
         if stat.S_ISLNK(member.external_attr >> 16):
             problem = "is a link, not a file"
         elif member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            problem = "is compressed in an unusual way"  # which zipfile would unpack unbounded
+            problem = "is compressed in an unusual way"  # zipfile cannot bound what it unpacks
         if parts and not name.endswith(b"/"):
             modified = time.mktime((*member.date_time, 0, 0, -1))
             load = partial(_load, path, member)

@@ -72,7 +72,7 @@ def own_name(entry: str) -> str:
     """A file's name as its student had it, without what the LMS has added."""
     if not (sender := sender_of(entry)):
         return entry
-    if sender.system == "canvas":  # which numbers a name that it has seen before
+    if sender.system == "canvas":  # Canvas adds "-1" to a name that it has seen before
         return re.sub(r"-\d+(?=\.\w+$)", "", entry.split(f"_{sender.upload}_", 1)[-1])
     return re.sub(r".*?_assignsubmission_[a-z]+_|.*?_attempt_[\d-]{19}_|.* - ", "", entry, count=1)
 
@@ -91,7 +91,7 @@ def _moodle(entries: list[str]) -> dict[str, Sender]:
     senders = {}
     for match in filter(None, map(MOODLE.match, entries)):
         name, number = match["name"], match["id"] or ""
-        lms_id = "" if is_group_name(name) else number  # a group's number is no participant's
+        lms_id = "" if is_group_name(name) else number  # a group's number is not a student's ID
         senders[match.string] = Sender(_join(name, number), lms_id, system="moodle", name=name)
     return senders
 
@@ -125,7 +125,7 @@ def _canvas(entries: list[str]) -> dict[str, Sender]:
     sure = [found[0].upload for found in readings.values() if len(found) == 1 and found[0].upload]
     typical = median(sure) if sure else 0
     senders = {entry: _likeliest(found, typical) for entry, found in readings.items()}
-    # Uploads never share a number, as a folder of dated files would.
+    # Canvas never gives two uploads one number. If these share one, it may be a date in plain names.
     uses = Counter(sender for sender, _ in {(s, PurePosixPath(e).stem) for e, s in senders.items()})
     return {entry: s for entry, s in senders.items() if not s.upload or uses[s] == 1}
 

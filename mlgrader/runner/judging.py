@@ -31,7 +31,7 @@ def run_test(code: str, test: Test, shell: Shell, answer: Scope) -> None:
     exec(test.imports, ours)
     del ours["__builtins__"]
     ours |= answer
-    # A student may have redefined `abs` or `np`. Their functions see theirs, and the test sees ours.
+    # A student may have redefined `abs` or `np`. Their code sees theirs, and the test sees ours.
     shadowed = scope.keys() & BUILTINS - set(test.defined)
     ours |= {name: getattr(builtins, name) for name in shadowed}
     if any(scope.get(name, scope) is not value for name, value in ours.items()):

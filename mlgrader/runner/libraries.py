@@ -28,7 +28,7 @@ def library_names(origins: Iterable[Origin], scope: Scope, own: OwnFiles) -> lis
             if not isinstance(value, NotInstalled):
                 found.add(name)
     theirs = own.names() | {"", "__main__"}
-    return sorted(_public(name) for name in found if name.partition(".")[0] not in theirs)
+    return sorted({_public(name) for name in found if name.partition(".")[0] not in theirs})
 
 
 def _public(name: str) -> str:
