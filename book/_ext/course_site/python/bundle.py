@@ -8,10 +8,10 @@ import gzip
 import hashlib
 import io
 import json
-import re
 import shutil
 import subprocess
 import sys
+import tomllib
 from collections.abc import Callable, Iterable
 from fnmatch import fnmatch
 from functools import cache
@@ -20,6 +20,8 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
 from typing import NamedTuple
 from zipfile import ZipFile, ZipInfo
+
+import grimp
 
 from ..npm import MODULES, ROOT
 
@@ -42,10 +44,6 @@ UNUSED_IN_WHEELS = (
     *("*/tests/*", "*_tests.*.so", "*.pyi", "*.pxd", "*.h", "*.a", "*/conftest.py", "*/RECORD"),
     *("numpy/f2py/*", "numpy/_pyinstaller/*", "numpy/random/_examples/*", "numpy/typing/mypy*"),
     *("numpy/linalg/lapack_lite.*", "numpy/testing/*", "contourpy/util/*"),
-)
-# A module that imports one of these at its top cannot run in the page.
-BEYOND_NUMPY = re.compile(
-    rb"^(import|from) (pandas|scipy|matplotlib|ipywidgets|pytest|\.+_inputs)\b", re.MULTILINE
 )
 
 Tree = dict[str, bytes]  # files, by their paths
@@ -102,14 +100,31 @@ def _script(name: str, form: str, library: str) -> bytes:
 
 
 def _package() -> Tree:
-    """Return the NumPy-only part of mlcourse, the page's own Python, and lazy_loader."""
-    tree = {}
-    for folder in (ROOT / "mlcourse", HERE.parents[1] / "in_page", Path(str(files("lazy_loader")))):
-        for path in (*folder.rglob("*.py"), *folder.rglob("*.pyi")):
-            source = path.read_bytes()
-            if path.suffix == ".pyi" or not BEYOND_NUMPY.search(source):
-                tree[path.relative_to(folder.parent).as_posix()] = source
+    """Return the page's part of mlcourse, and whole, the packages that go with it."""
+    paths = [ROOT.joinpath(*name.split(".")) for name in _modules()]
+    paths = [path / "__init__" if path.is_dir() else path for path in paths]
+    own = (path.with_suffix(suffix) for path in paths for suffix in (".py", ".pyi"))
+    tree = {path.relative_to(ROOT).as_posix(): path.read_bytes() for path in own if path.exists()}
+    for folder in (HERE.parents[1] / "in_page", Path(str(files("lazy_loader")))):
+        for path in folder.rglob("*.py"):
+            tree[path.relative_to(folder.parent).as_posix()] = path.read_bytes()
     return tree
+
+
+def _modules() -> set[str]:
+    """Return the modules that pyproject.toml holds to NumPy alone, and all that they import."""
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    contracts = settings["tool"]["importlinter"]["contracts"]
+    (contract,) = (contract for contract in contracts if contract.get("id") == "in-the-page")
+    graph = grimp.build_graph("mlcourse", exclude_type_checking_imports=True, cache_dir=None)
+    for importer, imported in (line.split(" -> ") for line in contract["ignored_imports"]):
+        if imported in graph.modules:
+            graph.remove_import(importer=importer, imported=imported)
+    found = set(contract["source_modules"])
+    for source in contract["source_modules"]:
+        found |= graph.find_descendants(source) | graph.find_upstream_modules(source, True)
+    # Python also runs the __init__ of every package above a module.
+    return {name.rsplit(".", up)[0] for name in found for up in range(name.count(".") + 1)}
 
 
 def _wheels() -> Tree:
