@@ -18,6 +18,7 @@ BENCHMARKS = {
     "imports": "loading",
     "page": "loading",
     "start": "loading",
+    "drag": "first_drag",
     "browser": "interaction",
     "fits": "growth",
     "plots": "growth",

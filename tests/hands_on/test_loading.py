@@ -92,6 +92,24 @@ def test_python_is_downloaded_on_first_use_with_progress_and_kept(browser, host)
         assert faults == []
 
 
+def test_python_starts_at_a_press_of_next_unless_the_browser_saves_data(browser, host):
+    host.instead["/wasm-"] = not_found
+    with visit(browser, host.address + CHAPTER) as (page, _):
+        stepper = page.locator(".mlcourse-stepper")
+        saving = "value => Object.defineProperty(navigator.connection, 'saveData', value)"
+        page.evaluate(saving, {"value": True, "configurable": True})
+        assert can_be_stepped(stepper) and not page.workers
+        assert "worker" not in host.runtime_requests()
+        page.evaluate(saving, {"value": False})
+        with page.expect_worker() as started:
+            stepper.get_by_role("button", name="Next", exact=True).click()
+        while started.value in page.workers:
+            page.wait_for_timeout(20)
+        assert not stepper.get_by_role("alert").count(), "nobody has asked for Python yet"
+        host.instead.clear()
+        drag(stepper, 60, 40)
+
+
 def test_a_failed_load_says_so_leaves_the_replay_working_and_can_be_tried_again(browser, host):
     with visit(browser, host.address + CHAPTER) as (page, _):
         exercise, stepper = page.locator(".mlcourse-exercise"), page.locator(".mlcourse-stepper")

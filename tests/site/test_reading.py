@@ -145,3 +145,18 @@ def test_the_first_load_of_the_heaviest_page_is_light(browser, site):
     weights = {path.name: weight(path) for path in files}
     assert sum(weights.values()) < 750_000, sorted(weights.items(), key=lambda pair: -pair[1])
     assert faults == []
+
+
+def test_back_closes_an_enlarged_figure_and_close_leaves_no_step_behind(browser, sample_site):
+    with visit(browser, (sample_site / "book/task.html").as_uri()) as (page, faults):
+        address, viewer = page.url, page.locator(".figure-viewer")
+        page.locator(".figure-opener").first.click()
+        page.go_back()
+        viewer.wait_for(state="detached")
+        assert page.url == address
+        page.locator(".figure-opener").first.click()
+        viewer.get_by_role("button", name="Close").click()
+        page.wait_for_function("!history.state?.figure")
+        page.go_back()
+        assert page.url == "about:blank"
+    assert faults == []

@@ -107,6 +107,38 @@ def test_a_handle_can_be_dragged_on_a_scaled_slide_and_the_remote_plays_that_run
     assert faults == []
 
 
+def test_after_a_drag_the_arrows_leave_in_a_few_presses_and_the_handout_is_the_decks_own(
+    browser, sample_site
+):
+    with (
+        hosted(sample_site) as host,
+        visit(browser, f"{host.address}slides/task.html#/6") as (page, faults),
+    ):
+        slide = page.locator(".slides > section").nth(5)
+        caption = slide.locator("[aria-live]")
+        slide.get_by_role("slider").first.fill(str(last_frame(page)))
+        result = caption.text_content()
+        slide.get_by_role("button", name="Predict").click()
+        drag(slide, -40, 0)
+        expect(slide.locator(".mlcourse-stepper")).to_have_attribute("aria-busy", "false")
+        asked, last = caption.text_content(), last_frame(page)
+        page.evaluate("dispatchEvent(new Event('beforeprint'))")
+        assert caption.text_content() == result
+        assert not slide.locator("option:checked", has_text="by hand").count()
+        page.evaluate("dispatchEvent(new Event('afterprint'))")
+        assert caption.text_content() == asked
+        frames = [(6, frame) for frame in (0, 1, 3, 4, last)]
+        assert press(page, "ArrowRight", 6) == [*frames, (7, None)]
+    assert faults == []
+
+
+@pytest.mark.parametrize("used", ["button.mls-next", ".mls-scrub input"])
+def test_the_arrows_stay_the_decks_after_a_click_in_a_stepper(deck, used):
+    page = deck(6)
+    page.locator(f".present {used}").click()
+    assert (7, None) in press(page, "ArrowRight", 4)
+
+
 def test_a_run_can_be_skipped(deck):
     page = deck(5)
     page.locator(".present").get_by_role("button", name="Skip the run").click()
@@ -122,7 +154,7 @@ def test_the_remote_carries_on_from_where_the_pointer_left_off(deck):
     assert press(page, "PageDown") == [(6, 3)]
     slide.get_by_label("Method", exact=True).select_option(index=0)
     slide.get_by_role("slider").first.fill("3")
-    assert press(page, "PageDown", 2) == [(6, 4), (6, 5)], "another run has no chosen stops"
+    assert press(page, "PageDown", 2) == [(6, 4), (6, last_frame(page))]
     expect(slide.get_by_label("Method", exact=True).locator("option:checked")).to_contain_text(
         "plain"
     )
@@ -180,6 +212,7 @@ def test_the_handout_has_a_page_to_a_slide_with_everything_revealed(browser, sam
     assert len(text) == 9
     assert "third row" in text[2] and "It halves." in text[3] and "Later" in text[6]
     assert "parabola" in text[4] and "Ask the room" not in text[0]
+    assert "Converged" in text[5] and "x^4" in text[5].replace(" ", "")
     assert b"file:" not in (tmp_path / "task.pdf").read_bytes()
 
 
@@ -222,12 +255,18 @@ def test_each_fault_in_a_deck_fails_the_build_and_names_its_line(tmp_path):
         "{{ stepper run method=gone }}": 'stores no run for method="gone"',
         "{{ picture line }}": "cannot read {{ picture line }}",
         "{{ figure nowhere/line }}": "no notebook or page named nowhere",
+        "{{ figure exam/line }}": "no notebook or page named exam",
+        "![key](../../key.svg)": "or a picture under book/",
         "[typo](../othr.md)": "../othr.md is not a page",
         "[typo](../other.md#sum)": "has no heading #sum",
         ":::{vote}": "a vote needs two or more choices",
     }
     files = {"slides/task.md": "\n\n".join(["# Faults", *faults]), "slides/stray.md": "# Stray"}
-    result = build(small_book(tmp_path, sample_pages() | files), tmp_path, {})
+    book = small_book(tmp_path, sample_pages() | files)
+    (book / "key.svg").write_text("<svg/>")
+    (book / "book/assignments").mkdir(exist_ok=True)
+    (book / "book/assignments/exam.ipynb").write_text(sample_pages()["task.ipynb"])
+    result = build(book, tmp_path, {})
     assert result.returncode != 0
     complaints = result.stderr.splitlines()
     for i, words in enumerate(faults.values()):

@@ -15,7 +15,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util import logging
 
-from ..links import DECKS, decks, published
+from ..links import DECKS, chapters, decks, published
 from ..npm import node_modules
 from ..numbers import chapter_number
 from .cells import DeckError
@@ -28,14 +28,15 @@ PICTURE = re.compile(r'<img src="data:(?P<kind>[\w/+]+);base64,(?P<content>[^"]+
 
 def source_named(app: Sphinx, name: str) -> Path:
     """Return the page of that name: the first in the contents, or else one that is left out."""
-    if chapter := decks(app.env).get(name):
+    if chapter := chapters(app.env).get(name):
         return Path(app.env.doc2path(chapter))
     book = Path(app.srcdir, DECKS).parent
     found = [path for suffix in ("ipynb", "md") for path in book.rglob(f"{name}.{suffix}")]
-    found = [path for path in found if path.parent.name != DECKS.name]
+    # An assignment that the contents leave out may be an exam, so a deck must not publish it.
+    found = [path for path in found if path.parent.name not in (DECKS.name, "assignments")]
     if not found:
         raise DeckError(f"the book has no notebook or page named {name}.")
-    return min(found, key=lambda path: path.parent.name == "assignments")
+    return found[0]
 
 
 def link_target(app: Sphinx, link: str) -> str | None:
@@ -45,11 +46,12 @@ def link_target(app: Sphinx, link: str) -> str | None:
         return link
     path = Path(app.srcdir, DECKS, unquote(url.path)).resolve()
     kind = mimetypes.guess_type(path)[0] or ""
-    if path.is_file() and kind.startswith("image/"):
+    in_book = path.is_relative_to(Path(app.srcdir, DECKS).parent.resolve())
+    if in_book and path.is_file() and kind.startswith("image/"):
         return f"data:{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
     source = app.env.path2doc(str(path)) if path.is_file() else None
     if not source or not source.startswith("book/"):
-        raise DeckError(f"{link} is not a page of the book, or a picture.")
+        raise DeckError(f"{link} is not a page of the book, or a picture under book/.")
     page, slug = published(app.env, source), unquote(url.fragment)
     if page == source and slug and slug not in app.env.metadata[page].get("myst_slugs", {}):
         raise DeckError(f"{url.path} has no heading #{slug}.")
