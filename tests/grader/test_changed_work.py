@@ -5,9 +5,10 @@ import shutil
 import pytest
 
 from mlgrader.marking.previews import previews
+from mlgrader.marking.summary import summary_page
 from mlgrader.returning.feedback import feedback_notebook, feedback_page, sections
 from mlgrader.returning.report import write_report
-from mlgrader.store.marks import Mark
+from mlgrader.store.marks import Mark, save_mark
 from mlgrader.store.opening import read_folder
 from mlgrader.store.paper import read_paper
 from tests.grader.mock_class import needs_sandbox, read_grades, run_grade
@@ -63,6 +64,12 @@ def test_feedback_drops_a_comment_on_work_that_has_changed(out):
     feedback = (out / "feedback/wu_102.html").read_text()
     assert "Wrong sum" not in feedback and "Still true." in feedback
     assert read_grades(out)["wu_102"]["score"] == "9"
+
+
+def test_the_summary_counts_no_comment_on_work_that_has_changed(out):
+    for basis in (read_folder(out).record("wu_102").answers["test_total"]["basis"], "earlier"):
+        save_mark(read_folder(out), "wu_102", "test_total", Mark(comment="Wrong sum.", basis=basis))
+        assert ("Wrong sum." in summary_page(read_folder(out))) == (basis != "earlier")
 
 
 @pytest.mark.parametrize(("score", "is_explained"), [(2, True), (1, False), (3, False)])

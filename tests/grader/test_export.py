@@ -109,3 +109,9 @@ def test_an_unlisted_assignment_is_handed_out_and_not_published(course, monkeypa
 
 def test_a_listed_assignment_needs_no_handout(course):
     assert hand_out("hw1", course) is None and not (course / "_build").exists()
+
+
+def test_a_link_to_a_private_file_stops_it(course):
+    (course / "book/questions/exam.py").symlink_to(course / "assignments/questions/newton.py")
+    with pytest.raises(ClassroomError, match=r"exam\.py is a link"):
+        exported(course)

@@ -179,7 +179,9 @@ def test_a_comment_keeps_its_key_and_the_last_news_does_not_outlive_a_mark(out, 
 
 def test_a_turned_picture_can_be_seen_whole_and_keys_outlive_a_click_in_a_pdf(out, browser):
     Image.new("RGB", (600, 800), "white").save(next(out.glob("files/*")) / "a.pdf")
-    with marking(out) as url, visit(browser, url) as (page, _):
+    # Not through `visit`, which would refuse the files of the browser's own PDF viewer.
+    with marking(out) as url, browser.new_context() as context:
+        (page := context.new_page()).goto(url)
         go_to(page, "why", ZOE)
         page.click("#files img")
         for is_wide in (True, False):

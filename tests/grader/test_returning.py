@@ -87,10 +87,10 @@ def test_canvas_gets_only_the_new_marks_in_the_form_that_the_sheet_had(hand_back
 @pytest.mark.parametrize(
     ("file", "sheet", "line"),
     [
-        ("a_11_91_a.ipynb", "Student;ID;Section;hw1\nAnn;11.0;A;\nBo;;A;\n;;;\n", "Ann;11;A;10,5"),
+        ("a_11_91_a.ipynb", "Student;ID;Section;hw1\nAnn;11;A;\nBo;;A;\n;;;\n", "Ann;11;A;10,5"),
         (
             "a_11_91_a.ipynb",
-            "LastName,FirstName,id,Section,hw1 (1)\nB,B,,A,14\nA,A,11,A,\n,,,,\n",
+            "LastName,FirstName,id,Section,hw1 (1)\nB,B,,A,14\nA,A,11.0,A,\n,,,,\n",
             "A,A,11,A,10.5",
         ),
         (
@@ -303,6 +303,18 @@ def test_a_moodle_draft_is_pointed_out(hand_back):
     sheet = "Identifier,Name,Status,Grade\nParticipant 11,A,Draft (not submitted),\n"
     printed = hand_back({"A_11_assignsubmission_file/hw1.ipynb": 1}, sheet, "--out-of=14")[2]
     assert "A (11): 10" in listed(printed, "draft")
+
+
+def test_a_test_that_ran_out_of_time_is_pointed_out(hand_back, record, monkeypatch):
+    monkeypatch.setattr(record[1], "timed_out", True)
+    printed = hand_back({"wubo_102_9002_hw1.ipynb": 1}, CANVAS)[2]
+    assert "(102): 10" in listed(printed, "ran out of time")
+
+
+def test_another_systems_number_matches_no_row(hand_back):
+    files = {"wubo_102_9002_hw1.ipynb": 1, "Lée, Ann_101_assignsubmission_file/hw1.ipynb": 1}
+    sheet, _, printed = hand_back(files, CANVAS)
+    assert b",101," not in sheet and "Ann_101" in listed(printed, "no row")
 
 
 def test_moodles_zeros_are_listed(hand_back, tmp_path):

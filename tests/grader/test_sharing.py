@@ -134,3 +134,10 @@ def test_a_share_says_when_nothing_is_left_and_advises_only_what_would_help(out)
     assert run("share", out, "ana", "--afresh").splitlines() == [
         "Every answer to why, working is marked: nothing is to share."
     ]
+
+
+def test_a_comment_without_a_mark_is_not_overwritten(out):
+    run("share", out, "ana", "--questions", "why")
+    give(out, "ann", "She wrote to me about this.", why=None)
+    assert run("merge", out, send_back(out, "ana", 2)).count("conflict") == 1
+    assert scores(out) == ["", "2"]

@@ -68,7 +68,7 @@ def _record(stored: dict[str, Any]) -> Record:
             )
             parts = []
     sender = sender_of(stored["file"])
-    order = [sender.upload if sender else 0, 0, 0]
+    order: list[float] = [sender.upload if sender else 0, 0, 0]
     return Record(**stored, answers=answers, remarks=crash_remarks(outcomes), order=order)
 
 
