@@ -61,6 +61,8 @@ def test_the_first_tennis_component_is_length_and_the_table_has_faults():
     assert round(pc1.corr(matches["FNL1"] + matches["FNL2"]), 2) == 0.86
     assert round(((pc1 < 0) == (matches["Gender"] == "M")).mean(), 4) == 0.2354
     assert X.isna().sum().sum() == 1526
+    pc2 = ml.fit_pca(X.fillna(0), scale=True).loadings["PC2"]
+    assert set(pc2.nlargest(2).index) == {"TPW.1", "TPW.2"}
     for chances, won in [("BPC.1", "BPW.1"), ("NPA.1", "NPW.1")]:
         swapped = (X[won] > X[chances]).groupby([matches["Tournament"], matches["Gender"]]).any()
         assert (swapped.sum(), len(swapped)) == (5, 8)

@@ -90,3 +90,22 @@ def test_the_cosine_of_two_arrows_can_have_the_wrong_sign_for_their_correlation(
         < 0
         < arrests["Murder"].corr(arrests["UrbanPop"])
     )
+
+
+def test_no_radius_parts_the_touching_species_as_well_as_k_means_does():
+    penguins = ml.datasets.load_penguins().dropna(subset="bill_length_mm")
+    X = ml.standardize(penguins[["flipper_length_mm", "bill_length_mm"]])
+    fits = [ml.fit_kmeans(X, 3), *(ml.fit_dbscan(X, eps / 100, 5) for eps in range(10, 50, 2))]
+    rival, *scores = (ml.adjusted_rand_index(penguins["species"], fit.labels) for fit in fits)
+    assert max(scores) < rival
+
+
+def test_cross_validation_beats_both_extremes_for_most_groups_of_thirty():
+    people = ml.datasets.load_bdims()
+    X, y = people.drop(columns=["weight", "age", "sex"]).to_numpy(), people["weight"].to_numpy()
+    rng, wins = np.random.default_rng(0), 0
+    for _ in range(20):
+        rows = rng.permutation(len(X)) < 30
+        fits = [ml.fit_pcr(X[rows], y[rows], M, scale=True) for M in (None, 1, 22)]
+        wins += np.argmin([np.mean((y[~rows] - fit.predict(X[~rows])) ** 2) for fit in fits]) == 0
+    assert wins > 10
