@@ -13,6 +13,7 @@ pytest_plugins = ["tests.browser", "tests.building"]
 collect_ignore = ["tests/install/first_use.py", "tests/widgets/cases"]
 
 NO_DATA = "run `make data`"
+NOT_APPLICABLE = "does not apply here"
 
 plt.switch_backend("agg")
 
@@ -22,7 +23,7 @@ def pytest_addoption(parser):
         "--allow-skips",
         choices=["any", "data", "none"],
         default="any",
-        help="fail the run if a test is skipped: 'data' excuses only the lack of a download",
+        help="fail the run if a test that applies is skipped: 'data' excuses a missing download",
     )
 
 
@@ -33,9 +34,12 @@ def downloads_loaded_by(path):
 
 
 def pytest_collection_modifyitems(items):
-    """Tests never download: skip those that need a file that is not in the cache."""
+    """Skip the tests that cannot apply, and those that need a download, which no test makes."""
     missing = {name for name in DOWNLOADS if not is_cached(name)}
     for item in items:
+        for mark in item.iter_markers("not_applicable"):
+            reason = f"{NOT_APPLICABLE}: {mark.kwargs['reason']}"
+            item.add_marker(pytest.mark.skipif(*mark.args, reason=reason))
         marked = {name for mark in item.iter_markers("needs_data") for name in mark.args}
         for name in sorted(missing & (marked | downloads_loaded_by(item.path))):
             item.add_marker(pytest.mark.skip(reason=f"needs the {name} data set: {NO_DATA}"))
@@ -47,7 +51,8 @@ def pytest_sessionfinish(session):
         return
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     reasons = [str(report.longrepr) for report in reporter.stats.get("skipped", [])]
-    if count := sum(allowed == "none" or NO_DATA not in reason for reason in reasons):
+    excuses = [NOT_APPLICABLE, NO_DATA] if allowed == "data" else [NOT_APPLICABLE]
+    if count := sum(not any(excuse in reason for excuse in excuses) for reason in reasons):
         reporter.write(f"\n--allow-skips={allowed} forbids {count} of the skips.\n", red=True)
         session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
 

@@ -155,7 +155,7 @@ def silhouette(seed):
         same = partial(assert_allclose, atol=1e-8)
         return compare(shape(X), partial(ml.silhouette, X, labels), peers, same, target)
 
-    cases = [(200, 4, 1), (2000, 10, None), (10_000, 2, 2.5), (10_000, 10, 2.5)]
+    cases = [(200, 4, 1), (2000, 10, None), (7000, 12, 3), (10_000, 2, 2.5), (10_000, 10, 2.5)]
     print_table(HEADER, (row(*case) for case in cases))
 
 

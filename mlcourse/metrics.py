@@ -204,17 +204,11 @@ def calibration(
     used = np.flatnonzero(np.bincount(group))
     n = np.bincount(group)[used]
     predicted, observed = (np.bincount(group, v)[used] / n for v in (pi, is_positive))
-    c = 1.959964**2 / n
+    c = 1.959964**2 / n  # z² / n, for Wilson's 95% interval
     middle = (observed + c / 2) / (1 + c)
     margin = np.sqrt(c * observed * (1 - observed) + c**2 / 4) / (1 + c)
-    table = pd.DataFrame(
-        {
-            "n": n,
-            "predicted": predicted,
-            "observed": observed,
-            "lower": np.clip(middle - margin, 0, observed),
-            "upper": np.clip(middle + margin, observed, 1),
-        },
-        pd.Index([f"{edges[b]:.3g} to {edges[b + 1]:.3g}" for b in used], name="bin"),
-    )
+    lower, upper = np.clip(middle - margin, 0, observed), np.clip(middle + margin, observed, 1)
+    columns = {"n": n, "predicted": predicted, "observed": observed, "lower": lower, "upper": upper}
+    names = [f"{edges[b]:.3g} to {edges[b + 1]:.3g}" for b in used]
+    table = pd.DataFrame(columns, pd.Index(names, name="bin"))
     return Calibration(table, float(np.mean((is_positive - pi) ** 2)), positive)

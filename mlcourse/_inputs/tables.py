@@ -128,10 +128,8 @@ def _check_finite(table: Table, name: str, *, spread: bool = False) -> None:
     """Refuse gaps and extremes. With `spread`, also columns too tiny to have a variance."""
     values = table.values
     with np.errstate(all="ignore"):  # one pass finds NaN, infinity and overflow alike
-        if values.flags.forc:
-            squares = np.dot(values.ravel("K"), values.ravel("K"))
-        else:
-            squares = np.einsum("ij,ij->", values, values)
+        flat = values.ravel("K") if values.flags.forc else None  # to flatten any other would copy
+        squares = np.einsum("ij,ij->", values, values) if flat is None else flat @ flat
     first = np.abs(values[:16]).max(axis=0)
     if 0 < squares < LARGEST**2 and not (spread and ((first > 0) & (first < SMALLEST)).any()):
         return

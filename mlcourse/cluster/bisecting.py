@@ -10,13 +10,14 @@ from .._distances import points_for, squared_distances
 from .._inputs import Data, numeric_table
 from ..core import Matrix
 from ..core.bisecting import TRIALS, BisectingStep, bisecting_labels, bisecting_steps
-from ..iteration import Stuck, Trace, run, warn_unconverged
+from ..iteration import Stuck, run, warn_unconverged
 from ._bookkeeping import best_of
+from .kmeans import Partition
 from .starts import require_distinct, starts_for
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class BisectingKMeans:
+class BisectingKMeans(Partition[BisectingStep]):
     """The clusters left by a series of splits.
 
     Attributes
@@ -31,17 +32,9 @@ class BisectingKMeans:
         The single first cluster, then each split. Each has `centroids`, `sse` and `split`.
     converged : bool
         Whether every split settled.
+    stop_reason : str
+        Why the splitting ended.
     """
-
-    centroids: pd.DataFrame
-    labels: pd.Series
-    sse: float
-    steps: Trace[BisectingStep]
-    converged: bool
-
-    def __repr__(self) -> str:
-        n, k = len(self.labels), len(self.centroids)
-        return f"<BisectingKMeans: {n:,} rows, k = {k}, SSE {self.sse:.6g}>"
 
 
 def fit_bisecting_kmeans(X: Data, k: int, *, seed: int = 0) -> BisectingKMeans:
@@ -65,13 +58,9 @@ def fit_bisecting_kmeans(X: Data, k: int, *, seed: int = 0) -> BisectingKMeans:
     result = run(steps, max_steps=k)
     warn_unconverged(result)
     last = result.steps[-1]
-    return BisectingKMeans(
-        pd.DataFrame(last.centroids, columns=table.columns, copy=True).rename_axis("cluster"),
-        pd.Series(bisecting_labels(points, result.steps), table.index, name="cluster"),
-        last.sse,
-        result.steps,
-        result.converged,
-    )
+    centroids = pd.DataFrame(last.centroids.copy(), columns=table.columns).rename_axis("cluster")
+    labels = pd.Series(bisecting_labels(points, result.steps), table.index, name="cluster")
+    return BisectingKMeans(**vars(result), centroids=centroids, labels=labels, sse=last.sse)
 
 
 def _two_means(X: Matrix, rng: Generator) -> Matrix:

@@ -89,13 +89,9 @@ def fit_dbscan(X: Data, eps: float, min_points: int, *, metric: str | None = Non
     noise = owner < 0
     labels = np.full(len(owner), -1)
     labels[~noise] = pd.factorize(groups[owner[~noise]])[0]
-    kind = np.where(core, 0, 1 + noise)
-    return DBSCAN(
-        pd.Series(labels, table.index, name="cluster"),
-        pd.Series(pd.Categorical.from_codes(kind, dtype=KINDS), table.index, name="kind"),
-        eps,
-        min_points,
-    )
+    kinds = pd.Categorical.from_codes(np.where(core, 0, 1 + noise), dtype=KINDS)
+    kind = pd.Series(kinds, table.index, name="kind")
+    return DBSCAN(pd.Series(labels, table.index, name="cluster"), kind, eps, min_points)
 
 
 def waves(X: Matrix, eps: float, min_points: int) -> Iterator[Wave]:

@@ -11,7 +11,7 @@ from .._distances import points_for, squared_distances, unit_rows
 from .._inputs import Data, numeric_table
 from ..core import Matrix
 from ..core.kmeans import KMeansStep
-from ..iteration import Trace, warn_unconverged
+from ..iteration import Run, S, warn_unconverged
 from ._bookkeeping import Margins, Sketch, best_of
 from .starts import require_distinct, starts_for
 
@@ -22,7 +22,20 @@ def _labelled(X: Matrix, centroids: Matrix, index: pd.Index) -> pd.Series:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class KMeans:
+class Partition(Run[S]):
+    """Clusters around centroids, as either kind of k-means finds them."""
+
+    centroids: pd.DataFrame
+    labels: pd.Series
+    sse: float
+
+    def __repr__(self) -> str:
+        n, k = len(self.labels), len(self.centroids)
+        return f"<{type(self).__name__}: {n:,} rows, k = {k}, SSE {self.sse:.6g}>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class KMeans(Partition[KMeansStep]):
     """The best run of k-means.
 
     Attributes
@@ -38,24 +51,18 @@ class KMeans:
         The run, from its start. Each step has `centroids`, `sse` and `changed`.
     converged : bool
         Whether the labels stopped changing.
+    stop_reason : str
+        Why the run ended.
     metric : str
         The distance that was used.
     """
 
-    centroids: pd.DataFrame
-    labels: pd.Series
-    sse: float
-    steps: Trace[KMeansStep]
-    converged: bool
     metric: str
 
     def predict(self, X: Data) -> pd.Series:
         """Return the cluster whose centroid is nearest to each new row."""
         table = numeric_table(X, like=self.centroids.columns)
         return _labelled(points_for(table, self.metric), self.centroids.to_numpy(), table.index)
-
-    def __repr__(self) -> str:
-        return f"<KMeans: {len(self.labels):,} rows, k = {len(self.centroids)}, SSE {self.sse:.6g}>"
 
 
 def fit_kmeans(
@@ -107,19 +114,12 @@ def fit_kmeans(
         starts = list(starts_for(points, k, init, rng, restarts))
     else:
         starts = [points_for(numeric_table(init, like=table.columns, name="init"), metric).copy()]
-        if len(starts[0]) != k:
-            raise InputError(
-                f"init needs a row for each of k = {k} clusters, not {len(starts[0])}."
-            )
+        if (given := len(starts[0])) != k:
+            raise InputError(f"init needs a row for each of k = {k} clusters, not {given}.")
 
     best = best_of(points, starts, squared_distances, unit_rows if cosine else np.asarray)
     warn_unconverged(best)
     last = best.steps[-1]
-    return KMeans(
-        pd.DataFrame(last.centroids, pd.RangeIndex(k, name="cluster"), table.columns, copy=True),
-        _labelled(points, last.centroids, table.index),
-        last.sse,
-        best.steps,
-        best.converged,
-        metric,
-    )
+    centroids = pd.DataFrame(last.centroids.copy(), pd.RangeIndex(k, name="cluster"), table.columns)
+    labels = _labelled(points, last.centroids, table.index)
+    return KMeans(**vars(best), centroids=centroids, labels=labels, sse=last.sse, metric=metric)

@@ -132,10 +132,8 @@ def fit_kernel_pca(
     squares = (scores**2).sum(axis=0)
     found = (squares > 1e-12 * total).sum()
     if found < m:
-        raise InputError(
-            f"With this kernel X has only {counted(found, 'component')} above rounding error. "
-            f"Set n_components={found}."
-        )
+        has = f"only {counted(found, 'component')} above rounding error"
+        raise InputError(f"With this kernel X has {has}. Set n_components={found}.")
     return KernelPCAFit(
         *labelled(scores, table.index, squares / (n - 1), total / (n - 1)),
         kernel=kernel,

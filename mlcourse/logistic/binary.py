@@ -60,12 +60,6 @@ class LogisticFit(Fit):
     se: pd.Series
     positive: Hashable
 
-    @property
-    def _outcome(self) -> str:
-        # A number or True says little without the name of its column.
-        named = "" if isinstance(self.positive, str) else f"{self._labels.name} = "
-        return f"log odds of {named}{self.positive}"
-
     def summary(self, level: float = 0.95) -> pd.DataFrame:
         """Return `estimate`, `se`, `z`, `p`, `lower` and `upper`; if penalised, only the first."""
         return self._wald_table(self.coef, self.se, level)
@@ -168,10 +162,13 @@ def fit_with_data(
         term_of=np.arange(len(terms)),
         **options,
     )
+    positive = labels.classes.tolist()[1]
+    named = "" if isinstance(positive, str) else f"{labels.name} = "  # True alone says little
     fit = LogisticFit(
         coef=pd.Series(beta, terms, name="coef", copy=False),
         se=pd.Series(se, terms, name="se", copy=False),
-        positive=labels.classes.tolist()[1],
+        positive=positive,
+        _outcome=f"log odds of {named}{positive}",
         **fields,
     )
     return fit, table, labels

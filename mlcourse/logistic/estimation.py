@@ -1,7 +1,7 @@
 """Maximise a likelihood: the part of fitting that the three models share."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -51,14 +51,10 @@ class Fit(Run[Step]):
     null_deviance: float
     aic: float
     l2: float
-    _design: Design = field(kw_only=True)
-    _labels: Labels = field(kw_only=True)
-    _gamma: Vector = field(kw_only=True)  # the coefficients of the design's Z
-
-    @property
-    def _outcome(self) -> str:
-        """Say whose odds the coefficients give, briefly enough to head a table."""
-        raise NotImplementedError
+    _design: Design
+    _labels: Labels
+    _gamma: Vector  # the coefficients of the design's Z
+    _outcome: str  # whose odds the coefficients give, briefly enough to head a table
 
     def _named(self, codes: Codes, index: pd.Index, positive: Hashable | None = None) -> pd.Series:
         predicted = pd.Series(self.classes[codes], index, name=self._labels.name)
@@ -148,11 +144,8 @@ def estimate(
         "null_deviance": float(-2 * counts @ np.log(counts / n)),
         "aic": float(deviance + 2 * free),
         "l2": l2,
-        "converged": result.converged,
-        "stop_reason": reason,
-        "steps": steps,
         "_design": design,
         "_labels": labels,
         "_gamma": gamma,
     }
-    return steps[-1].x.copy(), se, fields
+    return steps[-1].x.copy(), se, fields | vars(Run(steps, result.converged, reason))

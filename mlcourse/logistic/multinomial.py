@@ -41,10 +41,6 @@ class MultinomialFit(Fit):
     coef: pd.DataFrame
     se: pd.DataFrame
 
-    @property
-    def _outcome(self) -> str:
-        return f"baseline {self.classes[0]}"
-
     def summary(self, level: float = 0.95) -> pd.DataFrame:
         """Return the table of `LogisticFit.summary`, with a row for each class and term."""
         rows = pd.MultiIndex.from_product(self.coef.axes[::-1], names=["class", "term"])
@@ -118,6 +114,7 @@ def fit_multinomial(X: Data, y: Data, *, l2: float = 0.0, scale: bool = False) -
     fit = MultinomialFit(
         coef=pd.DataFrame(by_class(beta), terms, others),
         se=pd.DataFrame(by_class(se), terms, others),
+        _outcome=f"baseline {labels.classes[0]}",
         **fields,
     )
     warn_unconverged(fit)

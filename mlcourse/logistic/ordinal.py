@@ -39,10 +39,6 @@ class OrdinalFit(Fit):
     thresholds: pd.Series
     threshold_se: pd.Series
 
-    @property
-    def _outcome(self) -> str:
-        return f"log odds towards {self.classes[-1]}"
-
     def summary(self, level: float = 0.95) -> pd.DataFrame:
         """Return the table of `LogisticFit.summary` for the slopes."""
         return self._wald_table(self.coef, self.se, level)
@@ -116,6 +112,7 @@ def fit_ordinal(X: Data, y: Data, *, l2: float = 0.0, scale: bool = False) -> Or
         se=pd.Series(se[cuts:], table.columns, name="se"),
         thresholds=pd.Series(params[:cuts], between, name="threshold"),
         threshold_se=pd.Series(se[:cuts], between, name="se"),
+        _outcome=f"log odds towards {labels.classes[-1]}",
         **fields,
     )
     warn_unconverged(fit)

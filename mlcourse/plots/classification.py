@@ -63,16 +63,11 @@ def roc(result: RocCurve, ax: Axes | None = None, *, label: str | None = None) -
     """
     expect(result, RocCurve, "ml.roc_curve(y, score)")
     ax, earlier = _unit_square(ax, "Guessing: AUC 0.5")
-    ax.plot(
-        result.false_positive_rate,
-        result.true_positive_rate,
-        color=COLORS[earlier % len(COLORS)],
-        linestyle=("-", "--", "-.")[earlier % 3],
-        label=f"{literal(label or 'Model')}: AUC {result.auc:.3f}",
-    )
-    ax.set(
-        xlabel="False positive rate (1 − specificity)", ylabel="True positive rate (sensitivity)"
-    )
+    color, dashes = COLORS[earlier % len(COLORS)], ("-", "--", "-.")[earlier % 3]
+    name = f"{literal(label or 'Model')}: AUC {result.auc:.3f}"
+    ax.plot(result.false_positive_rate, result.true_positive_rate, dashes, color=color, label=name)
+    ax.set_xlabel("False positive rate (1 − specificity)")
+    ax.set_ylabel("True positive rate (sensitivity)")
     ax.set_title(f"ROC curve for {literal(result.positive)}")
     ax.legend(loc="lower right")
     return ax
@@ -91,14 +86,7 @@ def calibration(result: Calibration, ax: Axes | None = None, *, label: str | Non
     ax, earlier = _unit_square(ax, "Perfect calibration")
     table, style = result.table, group_style(earlier)
     ax.vlines(table["predicted"], table["lower"], table["upper"], style["color"], lw=1, alpha=0.6)
-    ax.plot(
-        table["predicted"],
-        table["observed"],
-        color=style["color"],
-        marker=style["marker"],
-        linewidth=1.2,
-        label=literal(label or "Model"),
-    )
+    ax.plot(table["predicted"], table["observed"], lw=1.2, label=literal(label or "Model"), **style)
     ax.set(xlabel="Predicted probability", ylabel="Observed share, with 95% interval")
     ax.set_title(f"Calibration for {literal(result.positive)}")
     ax.legend(loc="best")

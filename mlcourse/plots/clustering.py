@@ -13,10 +13,9 @@ from .._base.arguments import at_most, real_number
 from .._base.groups import MOST_GROUPS
 from .._base.messages import InputError
 from .._inputs import Data, Table, group_labels, numeric_table
-from ..cluster.bisecting import BisectingKMeans
 from ..cluster.dbscan import DBSCAN
 from ..cluster.hierarchical import Hierarchy
-from ..cluster.kmeans import KMeans
+from ..cluster.kmeans import Partition
 from ..cluster.tree import dendrogram as laid_out
 from ..cluster.validity import cluster_labels
 from .style import INK, MUTED, axes_or_new, expect, group_style, literal
@@ -48,7 +47,7 @@ def clusters(X: Data, labels: Data, ax: Axes | None = None) -> Axes:
     at_most(p, 2, "X has {} columns", "Choose two, or pass ml.fit_pca(X, 2).scores.")
     if isinstance(labels, Hierarchy):
         raise InputError("A tree has no labels until it is cut. Pass, say, tree.cut(k=3).")
-    fit = labels if isinstance(labels, KMeans | BisectingKMeans | DBSCAN) else None
+    fit = labels if isinstance(labels, Partition | DBSCAN) else None
     codes, names = cluster_labels(labels if fit is None else fit.labels, table)
     hollow = np.zeros(n, dtype=bool)
     if isinstance(fit, DBSCAN):
@@ -74,7 +73,7 @@ def clusters(X: Data, labels: Data, ax: Axes | None = None) -> Axes:
         entries.append((ax.scatter([], [], size, facecolors="white", edgecolors=INK), "border"))
     if -1 in key:
         entries.append((key[-1], "noise"))
-    if isinstance(fit, KMeans | BisectingKMeans) and _has_centroids_in(fit, table):
+    if isinstance(fit, Partition) and _has_centroids_in(fit, table):
         at = fit.centroids[table.columns].to_numpy()
         height = at[:, 1] if p == 2 else np.arange(len(at))
         marks = ax.scatter(at[:, 0], height, 110, INK, marker="X", edgecolors="white", zorder=3)
@@ -92,7 +91,7 @@ def clusters(X: Data, labels: Data, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def _has_centroids_in(fit: KMeans | BisectingKMeans, table: Table) -> bool:
+def _has_centroids_in(fit: Partition, table: Table) -> bool:
     """Whether the centroids are the means of these points, and not of a rescaled copy."""
     if not table.columns.isin(fit.centroids.columns).all():
         return False
@@ -152,8 +151,7 @@ def dendrogram(
         if n > MAX_NAMED_LEAVES:  # one mark under the middle of each cluster
             marks = marks.groupby(level=0).mean()
         for style, at in marks.groupby(marks.index % MOST_GROUPS):
-            look: dict[str, Any] = {**group_style(style), "clip_on": False, "zorder": 3}
-            ax.scatter(at, np.zeros(len(at)), 22, linewidths=0, **look)
+            ax.scatter(at, 0 * at, 22, lw=0, clip_on=False, zorder=3, **group_style(style))
         below, above = heights[group >= 0].max(initial=0), heights[group < 0].min(initial=np.inf)
         level = (below + above) / 2 if height is None else height
         if below <= level < above:
@@ -176,7 +174,7 @@ def dendrogram(
     return ax
 
 
-def elbow(fits: Iterable[KMeans | BisectingKMeans], ax: Axes | None = None) -> Axes:
+def elbow(fits: Iterable[Partition], ax: Axes | None = None) -> Axes:
     """Draw the SSE against k, given a fit for each k. Look for where the fall slows.
 
     Examples
@@ -185,12 +183,11 @@ def elbow(fits: Iterable[KMeans | BisectingKMeans], ax: Axes | None = None) -> A
     >>> ax = ml.plots.elbow([ml.fit_kmeans([0, 1, 5, 7], k) for k in (1, 2, 3)])
     """
     fits = list(fits) if isinstance(fits, Iterable) else []
-    if not fits or not all(isinstance(fit, KMeans | BisectingKMeans) for fit in fits):
+    if not fits or not all(isinstance(fit, Partition) for fit in fits):
         raise InputError("fits must be a list such as [ml.fit_kmeans(X, k) for k in range(1, 9)].")
     ax = axes_or_new(ax)
     k, sse = np.transpose(sorted((len(fit.centroids), fit.sse) for fit in fits))
-    look: dict[str, Any] = group_style(len(ax.lines))  # a second curve gets its own look
-    ax.plot(k, sse, **look)
+    ax.plot(k, sse, **group_style(len(ax.lines)))  # a second curve gets its own look
     ax.update_datalim([(k[0], 0)])
     ax.set(xlabel="Number of clusters, k", ylabel="SSE")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], nbins=14))
@@ -242,8 +239,7 @@ def silhouette(widths: Data, labels: Data, ax: Axes | None = None) -> Axes:
         ax.fill_betweenx(edges, np.append(bars, bars[-1]), step="post", color=look["color"], lw=0)
         if len(names) <= MAX_NAMED_GROUPS:
             ticks[middle] = f"{literal(name)} (n = {len(bars):,})"
-            mark: dict[str, Any] = {**look, "transform": ax.get_yaxis_transform(), "clip_on": False}
-            ax.plot(0, middle, **mark)
+            ax.plot(0, middle, transform=ax.get_yaxis_transform(), clip_on=False, **look)
         top = edges[-1] + gap
     ax.axvline(0, color=MUTED, linewidth=0.8)
     ax.axvline(values.mean(), **GUIDE)

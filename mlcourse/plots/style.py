@@ -4,6 +4,7 @@ import io
 import struct
 import sys
 from pathlib import Path
+from typing import Any
 
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
@@ -70,7 +71,7 @@ def expect(result: object, kind: type, call: str) -> None:
         raise InputError(f"This plot takes the result of {call}; got a {type(result).__name__}.")
 
 
-def group_style(group: int) -> dict[str, str]:
+def group_style(group: int) -> dict[str, Any]:
     """Return the colour and marker of a group; noise (−1) is a grey cross."""
     if group < 0:
         return {"color": MUTED, "marker": "x"}

@@ -72,10 +72,12 @@ def lower_bounds():
     return ["--only-binary=:all:", *(requirement.replace(">=", "==") for requirement in wanted)]
 
 
-OLDEST = ["oldest"] if sys.version_info < (3, 13) else []  # later, they have no wheels
+TOO_NEW = pytest.mark.not_applicable(
+    sys.version_info >= (3, 13), reason="the lower bounds have no wheels for this Python"
+)
 
 
-@pytest.fixture(scope="module", params=["wheel", "git URL", *OLDEST])
+@pytest.fixture(scope="module", params=["wheel", "git URL", pytest.param("oldest", marks=TOO_NEW)])
 def use(request, wheel, repository, python, tmp_path_factory):
     """Install by one route, and run `first_use.py` in an empty folder. Return what it saw."""
     folder = tmp_path_factory.mktemp("reader")
