@@ -20,6 +20,7 @@ def is_chapter(path):
 
 
 CHAPTERS = [path for path in NOTEBOOKS if name(path) in pages() and is_chapter(path)]
+CASES = [path for path in NOTEBOOKS if name(path) in pages() and path.parent.name == "cases"]
 
 
 def test_a_page_of_notes_is_not_a_chapter_even_in_a_part(tmp_path):
@@ -51,7 +52,7 @@ def test_a_chapter_ends_with_questions_that_explain_every_answer(path):
         assert verdicts.count("Right") == 1, question
 
 
-@each(CHAPTERS)
+@each(CHAPTERS + CASES)
 def test_a_chapter_sets_three_problems_whose_answers_only_instructors_have(path):
     section = prose(path).partition("\n## Problems\n")[2].partition("\n## ")[0]
     problems = PROBLEM.findall(section)
@@ -63,6 +64,6 @@ def test_a_chapter_sets_three_problems_whose_answers_only_instructors_have(path)
     assert all(len(answer.split()) >= 20 for answer in parts[1::2])
 
 
-@each(CHAPTERS)
+@each(CHAPTERS + CASES)
 def test_a_chapter_has_a_deck_with_a_vote(path):
     assert ":::{vote}" in (DECKS / f"{path.stem}.md").read_text(encoding="utf-8")
