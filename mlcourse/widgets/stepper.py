@@ -1,5 +1,6 @@
 """The widget: a player whose controls and handles rerun the algorithm in the kernel."""
 
+import json
 from collections.abc import Callable, Iterator
 from functools import partial, reduce
 from itertools import product
@@ -52,7 +53,8 @@ class Stepper(anywidget.AnyWidget):
     step = traitlets.Int(0).tag(sync=True)
     error = traitlets.Unicode()
     outline = traitlets.Dict().tag(sync=True)  # the title and the controls
-    shown = traitlets.Dict().tag(sync=True)  # the state, and its run
+    # The state, and its run. It travels as text, or ipywidgets would inspect every number in it.
+    shown = traitlets.Dict().tag(sync=True, to_json=lambda shown, _: json.dumps(shown))
     kernel_answers = traitlets.Bool(True).tag(sync=True)
 
     def __init__(
@@ -105,7 +107,7 @@ class Stepper(anywidget.AnyWidget):
         reply = self.session.answer(**request)
         if not move or not (move["moving"] or "error" in reply):
             self._show(request["state"], reply)
-        self.send({"id": id, "reply": reply})
+        self.send({"id": id, "reply": json.dumps(reply)})
 
     def _control_set(self, name: str, change: Any) -> None:
         if change.new not in (None, _option(self.shown["state"], name)):

@@ -80,7 +80,7 @@ It halves.
 
 ## Some frames
 
-{{ stepper run stops=1,3-4,last method="damped Newton" }}
+{{ stepper run stops=1,3-4,last handout=last method="damped Newton" }}
 
 ## Code
 

@@ -11,7 +11,7 @@ const PATIENCE_MS = 3000;
 function kernelOf(model) {
   const waiting = new Map();
   model.on("msg:custom", ({ id, reply }) => {
-    waiting.get(id)?.(reply);
+    waiting.get(id)?.(JSON.parse(reply));
     waiting.delete(id);
   });
   async function ask(request, status) {
@@ -53,11 +53,12 @@ export default {
   render({ model, el }) {
     const root = el.appendChild(element("div", { class: "mlcourse-stepper mathjax_ignore" }));
     const live = model.get("kernel_answers");
-    const { state, run, pool } = model.get("shown");
+    const shown = () => JSON.parse(model.get("shown"));
+    const { state, run, pool } = shown();
     const data = { ...model.get("outline"), state, runs: {}, pool: [] };
     const saved = { ...data, controls: [], runs: { "": run }, pool };
     const runs = live ? player(root, data, kernelOf(model)) : player(root, saved, { missing: NO_KERNEL });
-    const adopt = () => runs.adopt(model.get("shown"), model.get("step"));
+    const adopt = () => runs.adopt(shown(), model.get("step"));
     adopt();
     root.addEventListener("mlcourse-changed", () => {
       model.set("step", root.stepper.step);

@@ -137,8 +137,10 @@ export function player(root, data, python = {}) {
   }
 
   function handout() {
-    const [{ state }, frame] = [parseView(data, stage.dataset.open ?? ""), Number(stage.dataset.print)];
-    return { loaded: runs.stored(state), step: frame >= 0 ? frame : Infinity, state, failed: false };
+    const { state } = parseView(data, stage.dataset.open ?? "");
+    const loaded = runs.stored(state);
+    const frame = Number(stage.dataset.print ?? loaded[0].still);
+    return { loaded, step: frame < 0 ? Infinity : frame, state, failed: false };
   }
 
   root.onkeydown = (event) => {

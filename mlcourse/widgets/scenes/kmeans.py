@@ -7,7 +7,7 @@ import numpy as np
 
 from ..._base.messages import InputError, counted
 from ...cluster._bookkeeping import best_of
-from ...core import Codes, Matrix
+from ...core import Codes, Matrix, Vector
 from ...core.distances import squared_distances
 from ...core.kmeans import (
     KMeansStep,
@@ -130,7 +130,8 @@ def picture(
     tools = view.brushes(start=start)  # or each dab would draw a new start
     table = None
     if start.size <= MOST_LISTED:
-        columns = groups, sizes, LazyFrames(lambda t: _listed(view, steps[t].centroids), times)
+        spread = np.ptp(view.X[view.rows], axis=0)
+        columns = groups, sizes, LazyFrames(lambda t: _listed(steps[t].centroids, spread), times)
         table = "Centroids and cluster sizes", ["cluster", "size", *view.columns], columns
     skipped = f" The frames jump from step {MOST_STEPS - 1} to the last, step {last:,}."
     panel = view.panel("Points and centroids", marks, handles=handles, tools=tools)
@@ -185,9 +186,8 @@ def _fall(before: float, after: float) -> str:
     return f"The SSE {'stays at about' if old == new else change} {new}."
 
 
-def _listed(view: View, centroids: Matrix) -> list[str]:
+def _listed(centroids: Matrix, spread: Vector) -> list[str]:
     """Write each centroid as a line of a table, to three digits of each column's spread."""
-    spread = np.ptp(view.X[view.rows], axis=0)
     decimals = (2 - np.floor(np.log10(spread + (spread == 0)) - 0.01)).astype(int).tolist()
 
     def line(centroid: list[float]) -> str:

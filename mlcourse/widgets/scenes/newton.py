@@ -82,7 +82,7 @@ def scene(
         [f"{place} {then}" for place, then in zip(places, endings, strict=True)],
         run.steps,
         hint="Drag the purple ring to move the start." * bool(main.handles),
-        still=max(0, len(path) - 6) * run.converged,
+        still=(-6 if len(path) > 6 else -1) * run.converged,
         remark=remark,
         questions=[f"{place} What happens next?" for place in places],
         asked=asked and [*asked, error],

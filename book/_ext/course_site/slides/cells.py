@@ -56,9 +56,11 @@ def stepper(
         if 'class="mlcourse-stepper' in html:
             _check_controls(html, controls)
             frames = "" if stops is None else f'data-stops="{_numbers(stops)}"'
-            printed = _numbers(handout or stops or "last")[-1]
+            # "last" only ends a run, so without a numbered stop the scene chooses what to print.
+            if printed := handout or (stops and not stops.endswith("last") and stops):
+                frames += f' data-print="{_numbers(printed)[-1]}"'
             return (
-                f'<div class="mlcourse-stage" data-prevent-swipe {frames} data-print="{printed}" '
+                f'<div class="mlcourse-stage" data-prevent-swipe {frames} '
                 f'data-open="{escape(urlencode(controls))}">{html}</div>'
             )
     raise DeckError("that cell shows no stepper.")
