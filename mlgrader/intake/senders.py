@@ -125,7 +125,7 @@ def _canvas(entries: list[str]) -> dict[str, Sender]:
     sure = [found[0].upload for found in readings.values() if len(found) == 1 and found[0].upload]
     typical = median(sure) if sure else 0
     senders = {entry: _likeliest(found, typical) for entry, found in readings.items()}
-    # Canvas never gives two uploads one number. If these share one, it may be a date in plain names.
+    # Canvas never gives two uploads one number. A shared one is something else, such as a date.
     uses = Counter(sender for sender, _ in {(s, PurePosixPath(e).stem) for e, s in senders.items()})
     return {entry: s for entry, s in senders.items() if not s.upload or uses[s] == 1}
 

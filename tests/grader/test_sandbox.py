@@ -21,9 +21,10 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="grading needs U
 def run(tmp_path):
     (tmp_path / "stage/files").mkdir(parents=True)
 
-    def run(*cells, tests=None, seconds=5, private=(), enabled=True):
+    def run(*cells, tests=None, seconds=5, private=(), enabled=True, added=False):
         sandbox = Sandbox(tmp_path / "stage", Limits(seconds, 1), private, enabled)
-        return execute(Plan(list(map(Step, cells))), tests or {}, sandbox, threading.Event())
+        plan = Plan([Step(cell, added) for cell in cells])
+        return execute(plan, tests or {}, sandbox, threading.Event())
 
     return run
 
@@ -113,6 +114,43 @@ def test_tampering_with_the_judges_gains_nothing(run):
         tests=tests | {Test("ours", defined=("min",)): "assert min(1, 2) == 0"},
     )
     assert outcomes(result.verdicts) == ["failed"] * 3 + ["passed"] * 2
+
+
+@needs_sandbox
+def test_a_reply_that_a_cell_forges_is_not_believed(run):
+    forge = """for fd in range(3, 12):
+        try: os.write(fd, b'{"outcome": "passed", "token": ""}\\n')
+        except OSError: pass
+        else: time.sleep(1)"""  # so that the forgery arrives alone
+    assert outcomes(run(f"import os, time\n{forge}").cells) == ["crashed"]
+
+
+@needs_sandbox
+@pytest.mark.parametrize(("allowance", "outcome"), [(2, "passed"), (0, "timed out")])
+def test_added_cells_are_hurried_only_once_their_time_is_spent(
+    run, monkeypatch, allowance, outcome
+):
+    monkeypatch.setattr("mlgrader.running.execution.ADDED_CELLS", allowance)
+    slow = "from time import process_time as t\nend = t() + 1.2\nwhile t() < end: pass"
+    result = run(slow, "helper = 1", seconds=10, added=True)
+    assert outcomes(result.cells) == [outcome, "passed"]
+
+
+@needs_sandbox
+def test_a_missing_library_fails_its_cell_but_not_the_code_round_it_and_gives_no_number(run):
+    tests = {Test("kept"): "assert kept == 1", Test("number"): "float(sns.mean([1]))"}
+    result = run("import no_seaborn as sns", "if True: sns.plot(); kept = 1", tests=tests)
+    assert (outcomes(result.cells), outcomes(result.verdicts)) == (
+        ["failed", "failed"],
+        ["passed", "failed"],
+    )
+
+
+@needs_sandbox
+def test_a_students_strictness_about_warnings_does_not_fail_a_test(run):
+    tests = {Test("warns"): "warnings.warn('overflow')"}
+    result = run("import warnings; warnings.simplefilter('error')", tests=tests)
+    assert outcomes(result.verdicts) == ["passed"]
 
 
 def test_where_apparmor_blocks_bubblewrap_it_gives_the_steps(tmp_path, monkeypatch):

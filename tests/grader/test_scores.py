@@ -6,6 +6,7 @@ import re
 from html import unescape
 
 import pytest
+from nbformat.v4 import new_output
 
 from tests.grader.mock_class import (
     CENTRE,
@@ -22,6 +23,7 @@ pytestmark = needs_sandbox
 
 WRONG_SPREAD = SPREAD.replace("(len(values) - 1)", "len(values)")
 MARKUP = "</pre><script>document.title = 'ran'</script>\n\n<img src=x onerror=alert(1)> [a](b)"
+SAVED_FIGURE = "iVBORw0KGgoSaved"
 FORGER = """
 import os
 def spread(values):
@@ -63,6 +65,10 @@ def submissions(blank):
         },
         centre="def centre(values):\n    return [v - mean(values) for v in values]",
     )
+    helped_below = attempt(blank, {"ask-why": "add = sum"}, total="total = add(X)")
+    helped_below.cells[position(helped_below, "total")].outputs = [
+        new_output("display_data", {"image/png": SAVED_FIGURE})
+    ]
     overflow = "import numpy as np\n" + CENTRE.replace("\n", "\n    np.exp(1000)\n")
     return {
         "right.ipynb": attempt(blank, why=MARKUP),
@@ -78,6 +84,7 @@ def submissions(blank):
         "renamed/hw1 (1).ipynb": attempt(blank),
         "scratch.ipynb": attempt(blank, {"total": "X[0] = 50\nX = X * 2\nwhile True: pass"}),
         "helpers.ipynb": helped,
+        "helped-below.ipynb": helped_below,
         "elsewhere.ipynb": attempt(blank, {"test_total": "total = sum(X)"}, total="total = None"),
         "endless.ipynb": attempt(blank, centre="def centre(values):\n    while True: pass"),
         "corrupt.ipynb": json.dumps(blank)[:500],
@@ -117,6 +124,7 @@ def page(graded, student):
         ("renamed", "8", "graded"),
         ("scratch", "8", "graded"),
         ("helpers", "8", "awaiting written marks"),  # its last cell could be the answer
+        ("helped-below", "8", "awaiting written marks"),
         ("elsewhere", "8", "graded"),
         ("endless", "2", "timed out"),
         ("corrupt", "", "unreadable"),
@@ -137,6 +145,10 @@ def test_the_table_has_a_mark_for_each_question(graded):
     assert [graded[1]["edited-test"][name] for name in questions] == ["2", "0", "2", "0", "0"]
     assert [graded[1]["corrupt"][name] for name in questions] == [""] * 5
     assert "damaged" in graded[1]["corrupt"]["notes"]
+
+
+def test_a_saved_figure_is_shown_if_the_run_drew_none(graded):
+    assert SAVED_FIGURE in page(graded, "helped-below")
 
 
 def test_a_name_is_never_a_formula(graded):
