@@ -89,7 +89,7 @@ def _answer(scripts: Scripts, script: str, question: str) -> Iterator[str]:
     record = scripts.record(script)
     answer = record.answers[question]
     if caution := answer.get("caution"):
-        yield f'<p class="notice">{escape(str(caution))}</p>'
+        yield f'<p class="notice">{escape(caution)}</p>'
     if asked := answer.get("asked"):
         theirs = rendering.markdown(asked)
         yield f'<details class="notice"><summary>{EARLIER}</summary>{theirs}</details>'

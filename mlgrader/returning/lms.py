@@ -14,7 +14,7 @@ from mlgrader.returning.feedback import Section, feedback_notebook, feedback_pag
 from mlgrader.returning.sheets import canvas, moodle, read_sheet
 from mlgrader.returning.sheets.matching import is_named, match_rows
 from mlgrader.returning.sheets.table import Row, Sheet, SheetFile, read_number
-from mlgrader.store.marks import is_graded, read_marks
+from mlgrader.store.marks import Mark, is_graded, read_marks, standing
 from mlgrader.store.paper import read_paper
 from mlgrader.store.records import Folder, Record
 
@@ -28,11 +28,12 @@ ABSENT = "No mark, a row with no submission"
 GROUPS = "Check, the file has another name. If it is a group's, its other members need this mark"
 REPLACED = "Check, the sheet had another mark"
 TIMED_OUT = "Check, marked with a test that ran out of time"
+CAUTION = "Check with `mlcourse mark`, an answer uses more than its task allows"
 DRAFT = "Check, a draft that was never submitted"
 ZERO = "Check in Moodle after the upload, since one version of it skips a mark of 0"
 LISTS = (
     *(AWAITING, UNGRADED, UNMATCHED, TWICE, EXCUSED, ABSENT),
-    *(GROUPS, REPLACED, TIMED_OUT, DRAFT, ZERO),
+    *(GROUPS, REPLACED, TIMED_OUT, CAUTION, DRAFT, ZERO),
 )
 NOT_TO_MARK = ("EX", "N/A")
 
@@ -80,6 +81,7 @@ def return_marks(
                 score = total.replace(".", file.point) if sheet.system == "canvas" else total
                 for heading, line in _fill(rows, score, record, senders[record.key], sheet):
                     lists[heading].append(line)
+                lists[CAUTION] += _unchecked(record, folder)
                 marked |= {row for row in rows if not _is_excused(row, sheet)}
             # An anonymous upload matches no row, but Canvas knows whose its feedback is.
             is_anonymous = reason == UNMATCHED and record.key in anonymous
@@ -135,6 +137,14 @@ def _why_left_out(
     if any(claims[row] > 1 for row in rows):
         return TWICE
     return EXCUSED if all(_is_excused(row, sheet) for row in rows) else ""
+
+
+def _unchecked(record: Record, folder: Folder) -> Iterator[str]:
+    """The cautions about a student's answers on which no marker has given a mark."""
+    marks = read_marks(folder, record.key)
+    for name, answer in record.answers.items():
+        if "caution" in answer and standing(answer, marks.get(name, Mark())).score is None:
+            yield f"{record.student}: {answer['caution']}"
 
 
 def _is_excused(row: Row, sheet: Sheet) -> bool:

@@ -311,6 +311,16 @@ def test_a_test_that_ran_out_of_time_is_pointed_out(hand_back, record, monkeypat
     assert "(102): 10" in listed(printed, "ran out of time")
 
 
+def test_a_caution_is_pointed_out_until_a_marker_has_given_a_mark(
+    hand_back, record, tmp_path, monkeypatch
+):
+    monkeypatch.setitem(record[1].answers["test_total"], "caution", "total uses sum")
+    printed = hand_back({(file := "wubo_102_9002_hw1.ipynb"): 1}, CANVAS)[2]
+    assert "total uses sum" in listed(printed, "more than its task allows")
+    give(tmp_path, file, test_total=2)
+    assert "total uses sum" not in run("return", tmp_path, "--sheet", tmp_path / "sheet.csv")
+
+
 def test_another_systems_number_matches_no_row(hand_back):
     files = {"wubo_102_9002_hw1.ipynb": 1, "Lée, Ann_101_assignsubmission_file/hw1.ipynb": 1}
     sheet, _, printed = hand_back(files, CANVAS)

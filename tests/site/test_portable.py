@@ -114,7 +114,8 @@ def test_the_site_takes_nothing_that_is_not_in_the_contents(tmp_path, link):
     exam = nbformat.v4.new_notebook(metadata={"mlcourse": {"files": ["exam.csv"]}})
     exam.cells = [nbformat.v4.new_markdown_cell("# zyzzyva")]
     small_book(tmp_path, pages)
-    for name in ("book/assignments/exam.csv", "book/slides/exam.md", "assignments/exam/paper.pdf"):
+    drafts = ("book/draft.md", "book/slides/draft.md")
+    for name in (*drafts, "book/assignments/exam.csv", "assignments/exam/paper.pdf"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text("# zyzzyva")
     nbformat.write(exam, tmp_path / "book/assignments/exam.ipynb")

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import sys
 import tomllib
 from dataclasses import replace
 from html import escape
@@ -16,10 +17,11 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.errors import ExtensionError
 
+import mlcourse
+
 # Only the browser is sure of the site's address: download.js puts it in the place of this one.
 SOME_SITE = "https://site.invalid/"
-# Where a page may take files from: the book, the build's own figures, and installed libraries.
-PUBLIC = ("book", "mlcourse", "_build", ".venv", "node_modules", "..")
+PAGES = "book/assignments"
 
 
 def build_wheel(places: Places, site: Path) -> None:
@@ -39,15 +41,17 @@ def files_of(app: Sphinx, page: str) -> list[str]:
 
 def refuse_private_files(app: Sphinx, env: BuildEnvironment) -> None:
     """Stop before Sphinx copies a linked or included file that is no part of the public book."""
-    data = {Path(page).parent / name for page in env.found_docs for name in files_of(app, page)}
+    root = Path(app.srcdir)
+    data = {(root / page).parent / name for page in env.found_docs for name in files_of(app, page)}
+    figures = Path(app.outdir).with_name("jupyter_execute")
+    homes = [root / "book", root / "node_modules", figures, *mlcourse.__path__, sys.prefix]
     for page, used in env.dependencies.items():
-        for name in used:
-            file = Path(os.path.relpath(Path(app.srcdir, name), app.srcdir))
-            is_public = file.parts[0] in PUBLIC and not file.is_relative_to("book/assignments")
-            if not (is_public or file in data or file == Path("LICENSE")):
+        for file in (Path(os.path.normpath(root / name)) for name in used):
+            is_public = any(map(file.is_relative_to, homes)) and root / PAGES not in file.parents
+            if not (is_public or file in data or file == root / "LICENSE"):
                 raise ExtensionError(
-                    f"{page} would publish {file}. If students may see it, move it into book/, "
-                    "outside book/assignments/."
+                    f"{page} would publish {os.path.relpath(file, root)}. If students may see it, "
+                    f"move it into book/, outside {PAGES}/."
                 )
 
 
