@@ -121,7 +121,7 @@ def test_a_reply_that_a_cell_forges_is_not_believed(run):
     forge = """for fd in range(3, 12):
         try: os.write(fd, b'{"outcome": "passed", "token": ""}\\n')
         except OSError: pass
-        else: time.sleep(1)"""  # so that the forgery arrives alone
+        else: time.sleep(60)"""  # so that no true reply follows the forgery
     assert outcomes(run(f"import os, time\n{forge}").cells) == ["crashed"]
 
 
