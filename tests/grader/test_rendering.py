@@ -92,7 +92,7 @@ def test_no_text_can_run_or_fetch_anything(text):
 def test_the_courses_schemes_add_up_fit_the_keys_and_are_typeset(source, tmp_path):
     assignment = load_assignment(source.name, ROOT)
     folder = Folder(tmp_path, assignment.name, "", assignment.points)
-    save_paper(folder, assignment)
+    save_paper(folder, assignment.source.cells)
     for question in read_paper(folder).values():
         if question.written:
             assert sum(question.scheme.values()) == question.points and len(question.scheme) <= 9

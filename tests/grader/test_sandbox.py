@@ -121,8 +121,8 @@ def test_a_reply_that_a_cell_forges_is_not_believed(run):
     forge = """for fd in range(3, 12):
         try: os.write(fd, b'{"outcome": "passed", "token": ""}\\n')
         except OSError: pass
-        else: time.sleep(60)"""  # so that no true reply follows the forgery
-    assert outcomes(run(f"import os, time\n{forge}").cells) == ["crashed"]
+        else: signal.alarm(0), time.sleep(60)"""  # so that no true reply ever follows
+    assert outcomes(run(f"import os, signal, time\n{forge}", seconds=2).cells) == ["crashed"]
 
 
 @needs_sandbox
