@@ -26,6 +26,7 @@ class Shown:
     text: str
     alt: str
     prompts: list[str]
+    options: list[list[str]]
 
     def find(self, template):
         """The numbers that stand for each # in a phrase of the text, the figure or a prompt."""

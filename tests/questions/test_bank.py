@@ -36,7 +36,8 @@ TEACHING = {Path(p).name: p for p in pages() if (ROOT / f"{p}.ipynb").exists() a
 def check_against_solver(question, variant):
     solve = getattr(solvers(question.chapter), question.make.__name__)
     alt = variant.figure.alt if variant.figure else ""
-    shown = Shown(variant.text, alt, [part.prompt for part in variant.parts])
+    options = [list(part.options) if isinstance(part, Choice) else [] for part in variant.parts]
+    shown = Shown(variant.text, alt, [part.prompt for part in variant.parts], options)
     exact, rounded = solve(shown, lambda x: x), solve(shown, as_on_paper)
     for part, answer, rough in zip(variant.parts, exact, rounded, strict=True):
         if isinstance(part, Choice):
@@ -71,3 +72,8 @@ def test_every_aim_of_a_page_has_a_question_or_a_reason(chapter):
     assert [aim for aim in aims if not aim.startswith((*claimed, *excused))] == []
     headings = re.findall(r"(?m)^#{2,3} (.*)", prose(page))
     assert {question.section for question in questions} <= set(map(default_slugify, headings))
+
+
+def test_every_page_that_promises_something_has_questions_and_a_third_judge_output():
+    assert set(TEACHING) == set(files(ROOT / FOLDER))
+    assert 3 * sum(question.kind == "output" for question in QUESTIONS) >= len(QUESTIONS) >= 60

@@ -149,7 +149,7 @@ def test_code_saved_by_version_0_2_is_still_there(device, site):
     ("spoil", "cause"),
     [
         (
-            "for (let n = 2 ** 23; n >= 1; n /= 2) try { localStorage[n] = 'x'.repeat(n) } catch {}",
+            "for (let n = 2**23; n >= 1; n /= 2) try { localStorage[n] = 'x'.repeat(n) } catch {}",
             "storage is full",
         ),
         (

@@ -8,6 +8,19 @@ trial      the laws that every question must keep over many seeds
 """
 
 from .model import Choice, Figure, Number, Variant, question, require
-from .writing import printed, table
+from .writing import listed, matrix, printed, table, term, vector
 
-__all__ = ["Choice", "Figure", "Number", "Variant", "printed", "question", "require", "table"]
+__all__ = [
+    "Choice",
+    "Figure",
+    "Number",
+    "Variant",
+    "listed",
+    "matrix",
+    "printed",
+    "question",
+    "require",
+    "table",
+    "term",
+    "vector",
+]

@@ -76,7 +76,10 @@ class Number:
 
     @property
     def answer(self) -> str:
-        return f"{self.value:z.{self.places or 0}f}".replace("-", "−")
+        return self.written(self.value)
+
+    def written(self, value: float) -> str:
+        return f"{value:z.{self.places or 0}f}".replace("-", "−")
 
     def range(self, centre: float | None = None) -> tuple[float, float]:
         """Return the answers taken for the key, or for a slip, widened to short decimals."""
@@ -142,6 +145,11 @@ class Variant:
     @property
     def marks(self) -> int:
         return sum(len(part.steps) for part in self.parts)
+
+    @property
+    def shape(self) -> tuple[tuple[type, int], ...]:
+        """The kind of each part and its marks, in which a question's variants must agree."""
+        return tuple((type(part), len(part.steps)) for part in self.parts)
 
     @property
     def fingerprint(self) -> str:

@@ -23,7 +23,7 @@ def _maths(tex: str, options: dict[str, Any]) -> str:
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False, "typographer": True})
 _MARKDOWN.enable(["table", "smartquotes"])
-_MARKDOWN.use(dollarmath_plugin, renderer=_maths, allow_labels=False)
+_MARKDOWN.use(dollarmath_plugin, renderer=_maths, allow_labels=False, double_inline=True)
 
 
 def html(markdown: str) -> str:

@@ -33,8 +33,7 @@ def faults(variants: Sequence[Variant]) -> Iterator[str]:
         yield f"Only {distinct} of {len(variants)} variants differ. Draw from more numbers."
     if debris := next((t for v in variants for t in texts(v) if DEBRIS.search(t)), None):
         yield f"A number is badly written, as in 0.30000000004, '+ -2' or '-0.0': {debris!r}"
-    shapes = {tuple((type(part), len(part.steps)) for part in v.parts) for v in variants}
-    if len(shapes) > 1:
+    if len({variant.shape for variant in variants}) > 1:
         yield "The variants differ in their parts or their steps, and so in their marks."
         return
     for number, parts in enumerate(zip(*(v.parts for v in variants), strict=True), 1):
