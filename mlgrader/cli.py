@@ -89,6 +89,28 @@ def _parser() -> argparse.ArgumentParser:
     add("--scale", action="store_true", help="scale the marks to the sheet's maximum")
     add("--out-of", metavar="N", type=positive, help="that maximum, if the sheet does not show it")
 
+    def bank_command(run: object, name: str, summary: str) -> Callable[..., argparse.Action]:
+        add = command(run, name, summary).add_argument
+        add("names", metavar="CHAPTER", nargs="+", help="newton, or one question: newton/one_step")
+        return add
+
+    secret = "to make the same again (by default it is new and secret)"
+    add = bank_command(_quiz, "quiz", "write variants of questions for Moodle or Canvas to mark")
+    add("--format", choices=["moodle", "canvas"], required=True, help="Moodle XML, or a QTI zip")
+    add("--out", metavar="FILE", type=Path, required=True, help="a new file, outside book/")
+    add("--variants", metavar="N", type=count, default=20, help="of each question (20)")
+    add("--seed", metavar="N", type=count, help=secret)
+
+    add = bank_command(_exam, "exam", "write versions of a paper as PDFs, with keys and solutions")
+    add("--versions", metavar="N", type=count, required=True, help="each has other numbers")
+    add("--out", metavar="DIR", type=Path, required=True, help="a new folder, outside book/")
+    add("--minutes", metavar="M", type=count, help="choose questions to fill this time (else all)")
+    add("--problems", metavar="P", nargs="+", default=[], help="newton/1; newton/1:8 for 8 marks")
+    add("--title", default="Examination", help="for the cover")
+    add("--seed", metavar="N", type=count, help=secret)
+
+    bank_command(_try, "try", "try questions on many seeds, and show a few variants")
+
     add = command(_export, "export", "write the students' copy of the repository").add_argument
     add("target", metavar="DIR", type=Path, help="a new or empty folder")
     return parser
@@ -97,6 +119,12 @@ def _parser() -> argparse.ArgumentParser:
 def positive(text: str) -> float:
     """Read a limit. argparse quotes this function's name when it refuses one."""
     if not 0 < (number := float(text)) < math.inf:
+        raise ValueError(text)
+    return number
+
+
+def count(text: str) -> int:
+    if (number := int(text)) < 1:
         raise ValueError(text)
     return number
 
@@ -172,6 +200,26 @@ def _return(args: argparse.Namespace) -> None:
     options = {"scheme": args.scheme, "scale": args.scale, "out_of": args.out_of}
     with locked(args.out):
         _say(return_marks(folder, args.sheet, args.column, **options))
+
+
+def _quiz(args: argparse.Namespace) -> None:
+    from mlgrader.examining.quiz import write_quiz
+
+    options = {"variants": args.variants, "seed": args.seed}
+    _say(write_quiz(args.names, args.format, args.out, ROOT, **options))
+
+
+def _exam(args: argparse.Namespace) -> None:
+    from mlgrader.examining.exam import write_exam
+
+    options = {key: vars(args)[key] for key in ("versions", "minutes", "problems", "title", "seed")}
+    _say(write_exam(args.names, args.out, ROOT, **options))
+
+
+def _try(args: argparse.Namespace) -> None:
+    from mlgrader.examining.trying import try_questions
+
+    _say(try_questions(args.names, ROOT))
 
 
 def _export(args: argparse.Namespace) -> None:

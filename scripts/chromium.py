@@ -1,21 +1,10 @@
-"""The machine's own Chromium, driven by Playwright, for the PDF and the browser tests."""
+"""Open the book's pages in Chromium, for the PDF and the browser tests."""
 
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from playwright.sync_api import Page
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from mlgrader.browser import CHROMIUM, MISSING, chromium
 
-NAMES = ("chromium", "chromium-browser", "google-chrome")
-CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
-MISSING = f"there is no browser on PATH ({', '.join(NAMES)}). On Debian: apt install chromium"
-
-
-@contextmanager
-def chromium() -> Iterator[Browser]:
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update"]
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
+__all__ = ["CHROMIUM", "MISSING", "chromium", "settle", "unfold"]
 
 
 def settle(page: Page) -> None:
