@@ -207,7 +207,7 @@ def failure(rng: np.random.Generator) -> Variant:
 
     def draw(ax: Axes) -> None:
         for j in range(3):
-            ax.scatter(*X[labels == j].T, s=16, **ml.plots.group_style(j))
+            ax.scatter(*X[labels == j].T, s=16, marker=ml.plots.MARKERS[j])
         ax.set(xlabel="x1", ylabel="x2")
         ax.set_aspect("equal", adjustable="datalim")
 

@@ -40,7 +40,7 @@ def test_versions_have_the_same_marks_and_keys_of_their_own(run, course):
         solutions = "".join(pages(course / f"exam/answers/solutions-{version}.pdf"))
         for part in drawn[0][1][version - 1].parts:
             assert f"{part.answer} (accept" in key and f"{part.answer} (accept" in solutions
-        assert "M1" in solutions and "The step length" in solutions
+        assert "M1" in solutions and "finishes in one step" in solutions
     assert sorted(path.name for path in (course / "exam").glob("*.*")) == [
         "paper-1.pdf",
         "paper-2.pdf",
