@@ -237,7 +237,8 @@ def _draw_points(ax: Axes, scores: pd.DataFrame, groups: Data) -> None:
     labels = group_labels(groups, scores.index, name="groups")
     k = len(labels.classes)
     check_group_count(k)
-    marks = [ax.scatter(*points[labels.codes == j].T, **look, **group_style(j)) for j in range(k)]
+    looks: list[dict[str, Any]] = [look | group_style(j) for j in range(k)]
+    marks = [ax.scatter(*points[labels.codes == j].T, **looks[j]) for j in range(k)]
     below_the_axis_label = ScaledTranslation(0, -0.5, ax.figure.dpi_scale_trans)
     ax.legend(
         marks,

@@ -45,7 +45,7 @@ def place_labels(ax: Axes, labels: Sequence[Label], points: Matrix, arrows: Matr
     obstacles = np.vstack([obstacles, 0 * arrows[:1]])  # where the arrows meet
     # A point's name does better to cross a shaft than to leave its point; the heads stay clear.
     tail = 0.75 if len(labels) > len(arrows) else 0
-    x_lines, y_lines = ([[tail * tip, tip] for tip in tips] or None for tips in arrows.T)
+    shafts: list[Any] = [[[tail * tip, tip] for tip in tips] or None for tips in arrows.T]
     textalloc.allocate(
         ax,
         x,
@@ -67,8 +67,8 @@ def place_labels(ax: Axes, labels: Sequence[Label], points: Matrix, arrows: Matr
         va="bottom",
         path_effects=[withStroke(linewidth=3, foreground="white")],
         zorder=5,
-        x_lines=x_lines,
-        y_lines=y_lines,
+        x_lines=shafts[0],
+        y_lines=shafts[1],
     )
 
 

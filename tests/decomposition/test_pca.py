@@ -246,3 +246,13 @@ def test_the_result_does_not_follow_the_callers_array():
 def test_refusals_name_the_cause(kind, X, options, message):
     with pytest.raises(ml.InputError, match=message):
         ml.fit_pca(kind(np.array(X)), **options)
+
+
+@pytest.mark.parametrize("scale", [False, True])
+@pytest.mark.parametrize("shift", [0, 3, 1e6])
+def test_a_long_table_agrees_with_the_svd_near_zero_and_far_from_it(shift, scale):
+    rng = np.random.default_rng(0)
+    X = (rng.normal(size=(3000, 4)) + rng.normal(size=(3000, 1)) + shift) * [1, 2, 5, 20]
+    A = (X - X.mean(axis=0)) / (X.std(axis=0, ddof=1) if scale else 1)
+    expected = np.linalg.svd(A, compute_uv=False) ** 2 / 2999
+    assert_allclose(ml.fit_pca(X, scale=scale).variance, expected, rtol=1e-10)

@@ -30,7 +30,7 @@ def test_dbscan(tables, eps, min_points):
     X, moved, unit = tables
     fit, other = ml.fit_dbscan(X, eps, min_points), ml.fit_dbscan(moved, eps * unit, min_points)
     assert other.kind.sort_index().tolist() == fit.kind.tolist()
-    assert ml.adjusted_rand_index(fit.labels, other.labels) == 1
+    assert ml.adjusted_rand_index(fit.labels, other.labels.sort_index()) == 1
     peer = DBSCAN(eps, min_samples=min_points).fit(X)
     assert np.flatnonzero(fit.kind == "core").tolist() == peer.core_sample_indices_.tolist()
     assert (fit.labels < 0).tolist() == (peer.labels_ < 0).tolist()
@@ -50,7 +50,7 @@ def test_single_linkage(tables):
 def test_silhouette(tables):
     X, moved, _ = tables
     labels = pd.Series(X.index % 2)
-    widths = ml.silhouette(moved, labels).sort_index().to_numpy()
+    widths = ml.silhouette(moved, labels.loc[moved.index]).sort_index().to_numpy()
     assert widths == approx(silhouette_samples(X, labels), abs=1e-6)
 
 

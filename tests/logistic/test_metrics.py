@@ -118,6 +118,18 @@ def test_stored_probabilities_of_the_code_1_are_not_taken_for_the_code_2():
     assert ml.roc_curve(y == 2, pi).auc == pytest.approx(metrics.roc_auc_score(y == 2, pi))
 
 
+def test_a_model_that_is_merely_poor_is_not_refused_as_backwards():
+    curve = ml.roc_curve(list("aabababb"), [0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2])
+    assert (curve.positive, curve.auc) == ("b", 3 / 16)
+
+
+def test_a_column_of_scores_is_for_the_class_that_it_is_named_after():
+    x, y = range(9), list("aabacbcbc")
+    pi = ml.fit_multinomial(x, y).predict_proba(x)
+    for name in "abc":
+        assert ml.roc_curve(y, pi[name]).positive == name
+
+
 def test_a_class_that_is_no_word_is_named_with_its_column():
     fit = ml.fit_logistic(range(4), pd.Series([False, True] * 2, name="damaged"))
     assert fit.odds_ratios().columns.name == "odds of damaged = True"
