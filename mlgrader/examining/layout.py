@@ -4,7 +4,6 @@ import base64
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
-from string import ascii_uppercase
 
 from question_bank.model import Choice, Number, Variant
 from question_bank.rendering import html, inline_html, picture
@@ -56,7 +55,7 @@ def _asked(label: str, part: Number | Choice) -> str:
 
 def _key(part: Number | Choice) -> str:
     if isinstance(part, Choice):
-        return f"<b>{ascii_uppercase[part.position]}</b>"
+        return f"<b>{inline_html(part.right)}</b> (box {part.position + 1})"
     low, high = (plain(bound).replace("-", "−") for bound in part.range())
     return f"<b>{part.answer}</b>" + (f" (accept {low} to {high})" if low != high else "")
 
@@ -65,8 +64,7 @@ def worked(variant: Variant) -> Iterator[str]:
     """Yield each part with its answer, a mark beside each step, and the slips to look out for."""
     for label, part in lettered(variant):
         yield _row(label + inline_html(prompt(part)), f"[{len(part.steps)}]", "part")
-        right = f" {inline_html(part.right)}" if isinstance(part, Choice) else ""
-        yield f"<p>Answer: {_key(part)}{right}</p>"
+        yield f"<p>Answer: {_key(part)}</p>"
         for number, step in enumerate(part.steps, 1):
             yield _row(html(step), "A1" if number == len(part.steps) else "M1", "step")
         for why, value in part.slips.items() if isinstance(part, Number) else []:
