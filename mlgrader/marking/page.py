@@ -24,7 +24,8 @@ def page(
 ) -> str:
     """The instructor's page, or a `marker`'s, which holds all that is needed for their `share`."""
     entries: dict[str, list[dict[str, Any]]] = {name: [] for name in scripts.paper}
-    given = {answer: to.assistant for answer, to in scripts.given().items() if share is None}
+    elsewhere = scripts.given() if share is None else {}
+    given = {answer: to.assistant for answer, to in elsewhere.items()}
     paths = []
     for script in scripts.keys:
         answers, marks = scripts.record(script).answers, scripts.marks(script)

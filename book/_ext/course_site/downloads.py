@@ -44,7 +44,8 @@ def refuse_private_files(app: Sphinx, env: BuildEnvironment) -> None:
     root = Path(app.srcdir)
     data = {(root / page).parent / name for page in env.found_docs for name in files_of(app, page)}
     figures = Path(app.outdir).with_name("jupyter_execute")
-    homes = [root / "book", root / "node_modules", figures, *mlcourse.__path__, sys.prefix]
+    libraries = map(Path, [*mlcourse.__path__, sys.prefix])
+    homes = [root / "book", root / "node_modules", figures, *libraries]
     for page, used in env.dependencies.items():
         for file in (Path(os.path.normpath(root / name)) for name in used):
             is_public = any(map(file.is_relative_to, homes)) and root / PAGES not in file.parents
