@@ -3,7 +3,7 @@
 addEventListener("load", async () => {
   const article = document.querySelector(".bd-article");
   if (!article) return; // the search page
-  const boxes = "pre, div.math, .unbroken, .output.text_html, .pst-scrollable-table-container";
+  const boxes = "pre, div.math, .unbroken, .output.text_html, .pst-scrollable-table-container, .question-wide";
 
   function markEdges(box) {
     box.classList.toggle("more-left", box.scrollLeft > 2);

@@ -143,7 +143,12 @@ def test_a_download_runs_in_plain_jupyter_without_the_package(browser, sample_si
     with hosted(sample_site) as host:
         saved = download(browser, f"{host.address}book/homework.html", tmp_path)
         run(scripts / "jupyter-execute", "--inplace", saved, cwd=tmp_path, PATH=activated)
+        # The address that notebooks downloaded from 0.2 name still serves, and is then upgraded.
+        earlier = f"{host.address}_package/mlcourse-0.2.0-py3-none-any.whl"
+        run(scripts / "pip", "install", "--no-compile", earlier, cwd=tmp_path)
+        assert earlier in run(scripts / "pip", "freeze", cwd=tmp_path)
+        run(scripts / "jupyter-execute", "--inplace", saved, cwd=tmp_path, PATH=activated)
     assert json.loads(saved.read_bytes())["cells"][-1]["outputs"][0]["text"] == ["3 1 4\n"]
     installed = run(scripts / "pip", "freeze", cwd=tmp_path).lower()
-    assert f"mlcourse @ {host.address}" in installed
+    assert f"mlcourse @ {host.address}{Places(ROOT).wheel}" in installed
     assert "sphinx" not in installed and "nbgrader" not in installed

@@ -21,6 +21,9 @@ import mlcourse
 
 # Only the browser is sure of the site's address: download.js puts it in the place of this one.
 SOME_SITE = "https://site.invalid/"
+# A notebook that a student downloaded names the wheel of its day, and Colab asks for that on every
+# visit. pip wants the version in the name, so today's package is built under those versions too.
+EARLIER_VERSIONS = ("0.2.0",)
 PAGES = "book/assignments"
 
 
@@ -30,8 +33,10 @@ def build_wheel(places: Places, site: Path) -> None:
     settings["tool"]["hatch"]["build"]["targets"]["wheel"]["only-include"] = ["mlcourse"]
     for key in ("scripts", "optional-dependencies", "readme"):
         settings["project"].pop(key, None)
-    builder = WheelBuilder(str(places.root), config=settings)
-    list(builder.build(directory=str((site / places.wheel).parent), versions=["standard"]))
+    for version in (places.version, *EARLIER_VERSIONS):
+        settings["project"]["version"] = version
+        builder = WheelBuilder(str(places.root), config=settings)
+        list(builder.build(directory=str((site / places.wheel).parent), versions=["standard"]))
 
 
 def files_of(app: Sphinx, page: str) -> list[str]:

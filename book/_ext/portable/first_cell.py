@@ -12,7 +12,8 @@ LIBRARIES = {"sklearn": "scikit-learn", "statsmodels": "statsmodels"}
 EMBEDDED_BYTES = 500_000  # a larger data file is fetched, so that the cell stays quick to open
 
 INSTALL = """\
-# @title Set-up: run this first. It fetches only what is missing.
+# @title Set-up: run this first. It fetches only what is missing or out of date.
+import importlib.metadata
 import importlib.util
 
 
@@ -21,9 +22,14 @@ def is_missing(module):
     return getattr(importlib.util.find_spec(module), "origin", None) is None
 
 
+def is_old(module):
+    found = next(iter(importlib.metadata.distributions(name="mlcourse")), None)
+    return module == "mlcourse" and found and [*map(int, found.version.split(".")[:2])] < {needed}
+
+
 for module, source in [
 {sources}]:
-    if is_missing(module):
+    if is_missing(module) or is_old(module):
         %pip install --quiet "{{source}}"
         print("If a stepper does not appear, save this notebook and reload the page.")
 if is_missing("mlcourse"):
@@ -53,7 +59,8 @@ def first_cell(code: str, page: PurePosixPath, files: list[str], places: Places)
     for module, name in LIBRARIES.items():
         if re.search(rf"^\s*(from|import) {module}\b", code, re.M):
             sources.append((module, name))
-    cell = INSTALL.format(sources=_rows(sources))
+    needed = [int(number) for number in places.version.split(".")[:2]]
+    cell = INSTALL.format(sources=_rows(sources), needed=needed)
     if files:
         cell += FETCH.format(files=_rows([(n, _source(n, page, places)) for n in files]))
     return cell

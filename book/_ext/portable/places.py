@@ -63,10 +63,14 @@ class Places:
         return path.parent == DECKS and path.name in names
 
     @cached_property
+    def version(self) -> str:
+        settings = tomllib.loads((self.root / "pyproject.toml").read_text("utf-8"))
+        return settings["project"]["version"]
+
+    @property
     def wheel(self) -> str:
         """The path of the package on the site."""
-        project = tomllib.loads((self.root / "pyproject.toml").read_text("utf-8"))["project"]
-        return f"_package/{project['name']}-{project['version']}-py3-none-any.whl"
+        return f"_package/mlcourse-{self.version}-py3-none-any.whl"
 
     def package_sources(self) -> list[str]:
         """What pip can install. Never the bare name, which a stranger could register."""

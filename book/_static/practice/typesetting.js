@@ -46,6 +46,8 @@
     if (document.readyState !== "complete") await new Promise((done) => addEventListener("load", done));
     await window.MathJax.startup.promise;
     const stage = element("div", { className: "question-stage", inert: true }, ...pieces);
+    // scrolling.js lets a formula of this class scroll, if it is wider than a phone.
+    for (const formula of stage.querySelectorAll("span.math")) formula.classList.add("unbroken");
     document.querySelector(".bd-article").append(stage);
     await window.MathJax.typesetPromise([stage]);
     window.MathJax.typesetClear([stage]);
@@ -58,7 +60,7 @@
     const letters = parts.map((_, i) => (parts.length > 1 ? `(${"abcdefgh"[i]}) ` : ""));
     const text = markup("div", variant.text, "question-text");
     for (const wide of text.querySelectorAll("table, pre")) {
-      const box = element("div", { className: "question-wide", tabIndex: 0 });
+      const box = element("div", { className: "question-wide" });
       wide.replaceWith(box);
       box.append(wide);
     }
