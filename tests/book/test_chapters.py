@@ -42,7 +42,7 @@ def test_a_chapter_has_four_exercises_and_solves_each(path):
     assert all(exercise.count(SOLUTION_HEADING) == 1 for exercise in exercises)
 
 
-@each(CHAPTERS)
+@each(CHAPTERS + CASES)
 def test_a_chapter_ends_with_questions_that_explain_every_answer(path):
     questions = re.split(r"(?m)^\*\*\d+\.", prose(path).partition("## Check yourself")[2])[1:]
     assert len(questions) >= 3
