@@ -86,7 +86,8 @@ def monday(rng: np.random.Generator) -> Variant:
             "An input will not be known when the decision is made."
         ): "Every input here exists before the decision.",
         "The test mixes the future with the past.": (
-            "The test rows all come after the training rows."
+            "That matters when a random split meets a rate that drifts. Here the split is by "
+            "time, or the rows cover just one quiet month."
         ),
         (
             "The same people are in both the training and the test rows."
@@ -239,7 +240,10 @@ def as_a_risk(rng: np.random.Generator) -> Variant:
     odds = ratio * p / (1 - p)
     more = 100 * (odds / (1 + odds) - p)
     part = Number(
-        "Out of 100 such clients who did say yes last time, how many *more* would subscribe?",
+        (
+            "Other clients are just like them, except that they did say yes. How many *more* of "
+            "those subscribe, in every 100?"
+        ),
         more,
         places=0,
         slips={

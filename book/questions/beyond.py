@@ -55,7 +55,8 @@ def sparse_step(rng: np.random.Generator) -> Variant:
     )
     return Variant(
         (
-            rf"Sparse PCA allows $k = 2$ columns in a component. It takes one step from $\phi = "
+            rf"Sparse PCA allows $k = 2$ columns in a component. Its thresholded power iteration "
+            rf"takes one step from $\phi = "
             rf"{vector(np.eye(4)[start])}$, with the covariance matrix"
         )
         + f"\n\n$$S = {matrix(S)}.$$",
@@ -163,7 +164,7 @@ def mixtures(rng: np.random.Generator) -> Variant:
     "Will the method work?",
     kind="fault",
     minutes=3,
-    section="the-limits-of-ica",
+    section="summary",
     aims=["Say where"],
 )
 def limits(rng: np.random.Generator) -> Variant:
@@ -177,7 +178,7 @@ def limits(rng: np.random.Generator) -> Variant:
         (
             "It may stop at a local maximum, so one start is not enough."
         ): "That is a risk of a search that runs from a single start.",
-        "Nothing stands in its way.": "Think again about this method's own limit.",
+        "None of these.": "Think again about this method's own limit.",
     }
     which, p = rng.integers(4), int(rng.integers(3, 40))
     n = int(rng.integers(10, 40)) * (10000 if which == 0 else 50)
@@ -188,7 +189,8 @@ def limits(rng: np.random.Generator) -> Variant:
     plans = [
         kernel_plan,
         (
-            f"An analyst runs ICA to separate {p} independent sources, from {n} rows. "
+            f"An analyst runs ICA to separate {p} independent sources, from {p} recordings of "
+            f"{n} rows each. "
             f"{int(rng.integers(2, p + 1))} of the sources are Gaussian."
         ),
         (
@@ -197,7 +199,8 @@ def limits(rng: np.random.Generator) -> Variant:
         ),
         kernel_plan,
     ]
-    size = f"The kernel matrix holds ${n}^2$ numbers of 8 bytes, which is {8 * n * n / 1e9:.3g} GB."
+    memory = f"{8 * n * n / 1e9:.0f} GB" if which == 0 else f"{8 * n * n / 1e6:.0f} MB"
+    size = f"The kernel matrix holds ${n}^2$ numbers of 8 bytes, which is {memory}."
     reasons = [
         size,
         (
@@ -209,5 +212,9 @@ def limits(rng: np.random.Generator) -> Variant:
     ]
     return Variant(
         plans[which],
-        [Choice("What is the main obstacle?", list(options)[which], options, [reasons[which]])],
+        [
+            Choice(
+                "Which of these stands in the way?", list(options)[which], options, [reasons[which]]
+            )
+        ],
     )

@@ -189,7 +189,7 @@ def proportional(rng: np.random.Generator) -> Variant:
             "Softmax: the cuts mean nothing, as the classes have no order."
         ): "These classes do have an order.",
     }
-    which, x = rng.integers(3), rng.integers(2, size=1500)
+    which, x = rng.choice(3, p=[0.38, 0.24, 0.38]), rng.integers(2, size=1500)
     names = [
         ["mild", "moderate", "severe"],
         ["fail", "pass", "merit"],

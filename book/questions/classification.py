@@ -217,7 +217,10 @@ def honest_test(rng: np.random.Generator) -> Variant:
         text + printed("\n".join(lines)),
         [
             Choice(
-                "What is wrong with that figure?", list(options)[which], options, [reasons[which]]
+                "What, if anything, is wrong with that figure?",
+                list(options)[which],
+                options,
+                [reasons[which]],
             )
         ],
     )
@@ -258,7 +261,8 @@ def recall(rng: np.random.Generator) -> Variant:
         },
         steps=[
             (
-                f"The recall needs {target * ill / 100:g} of the {ill} malignant tumours. The "
+                f"The recall needs {np.ceil(target * ill / 100):g} of the {ill} malignant "
+                f"tumours. The "
                 f"threshold {thresholds[row]} is the first to catch that many."
             ),
             f"Its precision is ${caught[row]}/{counts[row]} = {precision:.2f}$.",

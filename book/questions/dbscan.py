@@ -34,8 +34,8 @@ def kinds(rng: np.random.Generator) -> Variant:
         slips={"A point counts as one of its own neighbours.": np.sum(counts > m)},
         steps=[
             (
-                rf"Counting itself, and any point at exactly $\varepsilon$, each point has "
-                rf"{listed(counts)} neighbours."
+                rf"Counting each point itself, and any point at exactly $\varepsilon$, the sizes "
+                rf"of the neighbourhoods are {listed(counts)}."
             ),
             f"{core.sum()} of them have at least {m}: {listed(x[core])}.",
         ],
@@ -95,7 +95,7 @@ def radius(rng: np.random.Generator) -> Variant:
             "That is below the knee, so the clusters crumble into pieces and noise."
         )
         if i < best
-        else "That is far above the knee, and it runs everything together."
+        else "That is far above the knee, where separate groups run together."
         for i, (name, eps, *_) in enumerate(rows)
     }
     knee = np.quantile(reach, 0.95)

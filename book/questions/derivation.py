@@ -42,6 +42,7 @@ def along(rng: np.random.Generator) -> Variant:
         f"What is the variance of the scores along the direction of ${vector([u, v])}$?",
         raw / size,
         places=2,
+        tolerance=0.02,
         slips={
             "Scale the direction to length 1 first.": raw,
             "The covariance appears twice, once on each side of the diagonal.": (
@@ -170,7 +171,7 @@ def solver(rng: np.random.Generator) -> Variant:
     digits = int(rng.choice([[10, 11, 12], [2, 3, 4], [3, 4, 10, 11]][which]))
     route = (
         f"There are {n // p} rows to each column. From ten upwards, scikit-learn forms $S$, which "
-        f"is quicker."
+        f"is quicker. Below ten, it takes the SVD."
     )
     reasons = [
         (

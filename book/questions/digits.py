@@ -114,7 +114,10 @@ def denoising(rng: np.random.Generator) -> Variant:
         ],
     )
     least = Number(
-        "What is the lowest mean squared error for a row that such a projection can give?",
+        (
+            "With the best number kept, what is the mean squared distance from a rebuilt row to "
+            "its clean row?"
+        ),
         error,
         slips={
             "The noise along the components that are kept stays in.": signal[kept:].sum(),
@@ -129,7 +132,8 @@ def denoising(rng: np.random.Generator) -> Variant:
     )
     return Variant(
         (
-            f"Independent noise of variance {noise} is added to every entry of a very long table. "
+            f"Independent noise of variance {noise} is added to every entry of a table with "
+            f"seven columns and very many rows. "
             f"The components of the *noisy* table have the variances {listed(signal + noise)}."
         ),
         [count, least],
@@ -139,7 +143,7 @@ def denoising(rng: np.random.Generator) -> Variant:
 @question(
     "When to stop filling in",
     kind="output",
-    minutes=4,
+    minutes=2,
     section="filling-in-missing-pixels",
     aims=["Fill in"],
 )

@@ -100,6 +100,7 @@ def rebuild(rng: np.random.Generator) -> Variant:
         "What is the entry $A_{12}$?",
         corner,
         places=2,
+        tolerance=0.02,
         slips={
             r"$A = EDE^\top$ needs eigenvectors of length 1.": corner * size,
             "You left out the second eigenvector.": large * u * v / size,
@@ -110,7 +111,8 @@ def rebuild(rng: np.random.Generator) -> Variant:
                 rf"have the length $\sqrt{{{size}}}$."
             ),
             (
-                rf"$A = \lambda_1 e_1 e_1^\top + \lambda_2 e_2 e_2^\top$, so $A_{{12}} = ({large} "
+                rf"Multiplied out, $A = EDE^\top = \lambda_1 e_1 e_1^\top + \lambda_2 e_2 "
+                rf"e_2^\top$, so $A_{{12}} = ({large} "
                 rf"- {term(small)}) \times {term(u * v)}/{size} = {corner:.2f}$."
             ),
         ],
@@ -119,6 +121,7 @@ def rebuild(rng: np.random.Generator) -> Variant:
         "What is the top left entry of $A^2$?",
         top,
         places=1,
+        tolerance=0.3,
         slips={
             "Square the eigenvalues, and not the entries of $A$.": (
                 (large * u * u + small * v * v) / size
@@ -127,7 +130,8 @@ def rebuild(rng: np.random.Generator) -> Variant:
         },
         steps=[
             (
-                rf"$A^2 = ED^2E^\top$, so the entry is $({large**2} \times {u * u} + {small**2} "
+                rf"Since $E^\top E = I$, we have $A^2 = ED^2E^\top$, so the entry is "
+                rf"$({large**2} \times {u * u} + {small**2} "
                 rf"\times {v * v})/{size} = {top:.1f}$."
             )
         ],
@@ -153,7 +157,7 @@ def resists(rng: np.random.Generator) -> Variant:
         ): "That needs a repeated root.",
     }
     which, (a, d), b = (
-        rng.integers(3),
+        rng.choice(3, p=[0.19, 0.23, 0.58]),  # few draws can be given a repeated root
         rng.integers(-3, 8, 2),
         int(rng.choice([-4, -3, -2, -1, 1, 2, 3, 4])),
     )

@@ -1,5 +1,6 @@
 """Hierarchical clustering."""
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -28,7 +29,11 @@ def next_merge(rng: np.random.Generator) -> Variant:
     x = rng.integers(0, 25, (5, 2))
     D = np.linalg.norm(x[:, None] - x, axis=2).round().astype(int)
     require(len(np.unique(D)) == 11)
-    rules = {"single": np.min, "complete": np.max, "average": np.mean}
+    rules: dict[str, Callable[[np.ndarray], float]] = {
+        "single": np.min,
+        "complete": np.max,
+        "average": np.mean,
+    }
     method = str(rng.choice(list(rules)))
     clusters, steps, heights = [[i] for i in range(5)], [], []
     for _ in range(3):
@@ -43,6 +48,7 @@ def next_merge(rng: np.random.Generator) -> Variant:
         how = f", from the distances {listed(between)}" if len(between) > 1 else ""
         steps.append(f"{listed(names)} merge at {height:.1f}{how}.")
     others = {name: linkage(squareform(D), name)[2, 2] for name in rules if name != method}
+    require(np.ptp(list(others.values())) > 0.25, "linkages that differ from each other")
     part = Number(
         f"With {method} linkage, at what height is the *third* merge?",
         heights[2],

@@ -76,6 +76,7 @@ def odds_ratio(rng: np.random.Generator) -> Variant:
         "What is the odds ratio for recovery, with the drug against the placebo?",
         ratio,
         places=2,
+        tolerance=0.03,
         slips={
             "That is the ratio of the risks. Odds divide by those who did not recover.": a
             / (a + b)
@@ -283,7 +284,7 @@ def profile(rng: np.random.Generator) -> Variant:
 )
 def risk_interval(rng: np.random.Generator) -> Variant:
     eta, se = int(rng.integers(-35, -5)) / 10, int(rng.integers(6, 20)) / 20
-    p, upper = ml.sigmoid(np.array([eta, eta + 1.96 * se]))
+    lower, p, upper = ml.sigmoid(eta + 1.96 * se * np.array([-1, 0, 1]))
     part = Number(
         "What is the upper end of the 95% Wald interval for her risk?",
         upper,
@@ -301,8 +302,9 @@ def risk_interval(rng: np.random.Generator) -> Variant:
                 rf"{eta + 1.96 * se:z.3f}$."
             ),
             (
-                rf"The sigmoid turns that into ${upper:.2f}$. Her estimated risk is only "
-                rf"${p:.2f}$, so the interval is lopsided."
+                rf"The sigmoid turns that into ${upper:.2f}$. Her estimated risk is ${p:.3f}$ "
+                rf"and the lower end is ${lower:.3f}$, so the interval reaches further up than "
+                rf"down."
             ),
         ],
     )
@@ -334,7 +336,7 @@ def two_reasons(rng: np.random.Generator) -> Variant:
             "Within each arm, the young and the old recover at different rates."
         ),
     }
-    which, ratio = rng.choice(3, p=[0.4, 0.2, 0.4]), int(rng.choice([2, 3, 4]))
+    which, ratio = rng.choice(3, p=[0.52, 0.13, 0.35]), int(rng.choice([2, 3, 4]))
     base = np.array([1, 1.0] if which == 2 else [rng.choice([2, 3]), rng.choice([1 / 6, 1 / 4])])
     odds = np.outer(base, [ratio, 1])  # young and old, by treated and untreated
     lots = (

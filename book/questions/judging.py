@@ -40,6 +40,7 @@ def confusion(rng: np.random.Generator) -> Variant:
     flagged = p >= rng.uniform(0.05, 0.6)
     (tn, fp), (fn, tp) = ([int(np.sum((y == i) & (flagged == j))) for j in (0, 1)] for i in (0, 1))
     n, cost = len(y), int(rng.integers(3, 25))
+    require(abs(tp / (tp + fp) - fn / (tp + fn)) > 0.025, "slips that differ from each other")
     sensitivity = Number(
         "What is the sensitivity?",
         tp / (tp + fn),
@@ -96,15 +97,15 @@ def roc_costs(rng: np.random.Generator) -> Variant:
     ill, cost = 50 * int(rng.integers(1, 7)), int(rng.choice([1, 2, 3, 5, 10, 20, 40]))
     totals = cost * ill * (1 - tpr) + (1000 - ill) * fpr
     best = int(totals.argmin())
-    require(np.sort(totals)[1] > 1.08 * totals.min() and rng.random() < [0.6, 0.7, 0.8, 1][best])
+    require(np.sort(totals)[1] > 1.08 * totals.min() and rng.random() < [1, 1, 1, 0.55][best])
     points = [f"{name} ({f:.2f}, {t:.2f})" for name, f, t in zip("ABCD", fpr, tpr, strict=True)]
 
     def draw(ax: Axes) -> None:
         ranked = y[np.argsort(-score)]
         ax.plot(np.cumsum(~ranked) / 300, np.cumsum(ranked) / 300, lw=1.4)
         ax.plot(fpr, tpr, "o", color=ml.plots.INK)
-        for label, *place in zip(points, fpr, tpr, strict=True):
-            ax.annotate(label, place, (5, -13), textcoords="offset points")
+        for label, f, t in zip(points, fpr, tpr, strict=True):
+            ax.annotate(label, (f, t), (5, -13), textcoords="offset points")
         ax.set(xlabel="false positive rate", ylabel="true positive rate", xlim=(-0.02, 1.05))
 
     sums = [f"{name} costs {total:.0f}" for name, total in zip("ABCD", totals, strict=True)]
@@ -113,8 +114,8 @@ def roc_costs(rng: np.random.Generator) -> Variant:
         "ABCD"[best],
         {
             name: (
-                f"There, {ill * (1 - t):.0f} misses and {(1000 - ill) * f:.0f} false alarms are "
-                f"expected. Another point costs less."
+                f"There the expected numbers of misses and false alarms are {ill * (1 - t):.3g} "
+                f"and {(1000 - ill) * f:.3g}. Another point costs less."
             )
             for name, f, t in zip("ABCD", fpr, tpr, strict=True)
         },
@@ -147,7 +148,7 @@ def roc_costs(rng: np.random.Generator) -> Variant:
 @question(
     "The area, by counting pairs",
     minutes=4,
-    section="the-area-under-our-curve",
+    section="the-roc-curve",
     aims=["Draw an ROC"],
 )
 def area(rng: np.random.Generator) -> Variant:

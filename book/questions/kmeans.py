@@ -71,15 +71,17 @@ def one_round(rng: np.random.Generator) -> Variant:
             f"Their mean is {means[1]:.2f}.",
         ],
     )
+    stale = "That was the first assignment. The update has moved the boundary."
     size = Number(
         "How many points does the right-hand centroid take at the *second* assignment?",
         after.sum(),
+        slips={} if (after == right).all() else {stale: right.sum()},
         steps=[
             (
                 f"The first update moves the centroids to {means[0]:.2f} and {means[1]:.2f}, so "
                 f"the boundary is now at {means.mean():.2f}."
             ),
-            f"{after.sum()} points lie to its right. "
+            f"Count the points to its right: {after.sum()}. "
             + (
                 "No label has changed, so the run is over."
                 if (after == right).all()
@@ -137,13 +139,16 @@ def cost(rng: np.random.Generator) -> Variant:
     return Variant(text, [part])
 
 
-@question("The next start of k-means++", minutes=4, section="k-means", aims=["Recognise a local"])
+@question(
+    "The next start of k-means++", minutes=4, section="local-minima", aims=["Recognise a local"]
+)
 def plus_plus(rng: np.random.Generator) -> Variant:
     x = np.sort(rng.choice(16, 6, replace=False))
     *chosen, asked = rng.choice(6, 3, replace=False)
     gaps = abs(x[:, None] - x[chosen])
     D = gaps.min(axis=1)
     p = D[asked] ** 2 / (D @ D)
+    require(p > 0.03)
     part = Number(
         f"What is the chance that its next draw is the point {x[asked]}?",
         p,

@@ -43,18 +43,13 @@ def silhouette(rng: np.random.Generator) -> Variant:
             rf"The width is $(b - a)/\max(a, b) = {width:z.2f}$.",
         ],
     )
-    return Variant(
-        (
-            f"Points on a line are in three clusters: "
-            f"{listed(f'${vector(C)}$' for C in (left, own, right))}."
-        ),
-        [part],
-    )
+    clusters = ("{" + ", ".join(map(str, C)) + "}" for C in (left, own, right))
+    return Variant(f"Points on a line are in three clusters: {listed(clusters)}.", [part])
 
 
 @question("An elbow, or none", kind="output", minutes=3, section="the-elbow", aims=["Choose $k$"])
 def elbow(rng: np.random.Generator) -> Variant:
-    groups = int(rng.choice([1, 3, 4, 5]))
+    groups = int(rng.choice([1, 3, 4, 5], p=[0.4, 0.2, 0.2, 0.2]))
     X = rng.normal(size=(120, 6)) + rng.uniform(4, 6) * np.eye(6)[np.arange(120) % groups]
     sse = np.array([ml.fit_kmeans(X, k, restarts=1, seed=1).sse for k in range(1, 8)]).round()
     falls = -np.diff(sse)
@@ -207,7 +202,7 @@ def failure(rng: np.random.Generator) -> Variant:
 
     def draw(ax: Axes) -> None:
         for j in range(3):
-            ax.scatter(*X[labels == j].T, s=16, marker=ml.plots.MARKERS[j])
+            ax.scatter(X[labels == j, 0], X[labels == j, 1], s=16, marker=ml.plots.MARKERS[j])
         ax.set(xlabel="x1", ylabel="x2")
         ax.set_aspect("equal", adjustable="datalim")
 

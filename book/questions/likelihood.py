@@ -24,10 +24,8 @@ import mlcourse as ml
     aims=["Derive the log loss"],
 )
 def log_loss(rng: np.random.Generator) -> Variant:
-    pi, y = (
-        rng.choice(np.arange(1, 20), 3, replace=False) / 20,
-        rng.permutation([0, 1, rng.integers(2)]),
-    )
+    pi = rng.choice(np.arange(1, 20), 3, replace=False) / 20
+    y = rng.permutation([0, 1, int(rng.integers(2))])
     given = np.where(y, pi, 1 - pi).round(2)
     loss = -np.log(given).sum()
     part = Number(
@@ -69,6 +67,7 @@ def confident_mistake(rng: np.random.Generator) -> Variant:
         slips={
             r"That is the weight $\pi(1 - \pi)$, which is the second derivative.": pi * (1 - pi),
             "That is the loss itself.": -np.log(miss),
+            "That is the derivative of the log-likelihood. The loss has the other sign.": y - pi,
         },
         steps=[
             (
@@ -164,7 +163,7 @@ def gradient_check(rng: np.random.Generator) -> Variant:
         "It leaves the intercept out of the log odds.": (
             "Then the entries would be off by different amounts, with no common factor."
         ),
-        "Nothing: the gap is only rounding.": (
+        "Nothing: it passes the check.": (
             "Finite differences should agree with a right gradient to several digits."
         ),
     }
@@ -173,31 +172,29 @@ def gradient_check(rng: np.random.Generator) -> Variant:
     loss = ml.logistic_objective(X, y)
     true = loss.gradient(beta)
     numerical = np.array(
-        [(loss.value(beta + h) - loss.value(beta)) / 1e-4 for h in 1e-4 * np.eye(3)]
+        [(loss.value(beta + h) - loss.value(beta - h)) / 2e-4 for h in 1e-4 * np.eye(3)]
     )
     code = [-true, true / n, loss.gradient(beta * [0, 1, 1]), true][which]
     require(abs(true).min() > 1 and (which != 2 or np.ptp(code / true) > 0.5))
-    ratios = (
-        f"Divide the code's entries by the differences: {listed((code / numerical).round(3))}. "
-    )
+    ratios = f"Divide her entries by the numerical ones: {listed((code / numerical).round(3))}. "
     reasons = [
         "Only the sign is wrong.",
         f"Each is $1/{n}$, one over the number of rows.",
         "They have no common factor, so the probabilities themselves are wrong.",
-        "They agree as closely as a finite step allows.",
+        "The two agree, as they should.",
     ]
     report = pd.DataFrame(
-        {"her code": code, "differences": numerical}, ["intercept", "x1", "x2"]
+        {"her code": code, "numerical": numerical}, ["intercept", "x1", "x2"]
     ).round(4)
     text = (
-        f"A student checks her code for the gradient of the log loss against finite differences, "
-        f"on {n} rows."
+        f"A student checks her code for the gradient of the log loss against a numerical one, from "
+        f"finite differences, on {n} rows."
     )
     return Variant(
         text + printed(report),
         [
             Choice(
-                "What is wrong with her code?",
+                "What, if anything, is wrong with her code?",
                 list(options)[which],
                 options,
                 [ratios + reasons[which]],

@@ -17,7 +17,10 @@ from scipy.cluster.hierarchy import cut_tree, linkage
 
 
 @question(
-    "Reading SciPy's linkage matrix", kind="output", section="choose-a-linkage", aims=["Build, cut"]
+    "Reading SciPy's linkage matrix",
+    kind="output",
+    section="distances-among-thousands-of-genes",
+    aims=["Build, cut"],
 )
 def linkage_matrix(rng: np.random.Generator) -> Variant:
     X = rng.normal(size=(7, 3)) @ rng.normal(size=(3, 700))

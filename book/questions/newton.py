@@ -22,7 +22,7 @@ def one_step(rng: np.random.Generator) -> Variant:
         places=2,
         slips={
             "You went uphill. The update subtracts $f'/f''$.": x + slope / curvature,
-            "That is the length of the step. Add it to $x_0$.": -slope / curvature,
+            "That is the move $d$. Add it to $x_0$.": -slope / curvature,
             "You left out the curvature, as gradient descent does.": x - slope,
             "The ratio is upside down: divide the slope by the curvature.": x - curvature / slope,
         },
@@ -50,10 +50,10 @@ def one_step(rng: np.random.Generator) -> Variant:
 )
 def errors(rng: np.random.Generator) -> Variant:
     behaviours = {
-        "Quadratic convergence: the curvature at the minimum is positive.": (
+        "Quadratic convergence, as at a minimum with positive curvature.": (
             "Then error / previous² would settle, and the ratio of errors would fall towards 0."
         ),
-        "Linear convergence: the curvature at the minimum is zero.": (
+        "Linear convergence, as at a minimum with zero curvature.": (
             "Then each error would be the same fraction of the one before."
         ),
         "No convergence: the jumps overshoot, further each time.": "Then the errors would grow.",
@@ -126,7 +126,11 @@ def damping(rng: np.random.Generator) -> Variant:
             rf"is accepted: $x_1 = {new:.2f}$.",
         ],
     )
-    return Variant(rf"Minimise $f(x) = x - {b}\ln x$, from $x_0 = {x}$.", [plain, damped])
+    text = (
+        rf"Minimise $f(x) = x - {b}\ln x$, from $x_0 = {x}$. Keep $f'$ and $f''$ as fractions, "
+        "since a long jump magnifies any rounding."
+    )
+    return Variant(text, [plain, damped])
 
 
 @question(
@@ -142,6 +146,7 @@ def working_response(rng: np.random.Generator) -> Variant:
     z = eta + (y - pi) / w
     heaviest, row = int(w.argmax()), int(rng.integers(3))
     require(np.sort(w)[-1] - np.sort(w)[-2] > 0.01)
+    require(abs(z[row] - 2 * eta[row] - y[row] + pi[row]) > 0.25, "slips that differ")
     response = Number(
         f"What is the working response $z$ of row {row + 1}?",
         z[row],

@@ -45,7 +45,7 @@ def tf_idf(rng: np.random.Generator) -> Variant:
         ["word", "times in this story", "stories that use it"],
         zip(["the", "violin", "gallery"], counts, spread, strict=True),
     )
-    return Variant(f"One of {n} stories uses just three words." + shown, [part])
+    return Variant(f"One of {n} stories uses just three different words." + shown, [part])
 
 
 @question(
@@ -68,7 +68,7 @@ def wide(rng: np.random.Generator) -> Variant:
     )
     times = first * (n - 1) / 100
     ratio = Number(
-        "How many times the average of those components' variances is PC1's?",
+        "PC1's variance is how many times the mean variance of those components?",
         times,
         places=1,
         slips={
@@ -124,7 +124,10 @@ def subject(rng: np.random.Generator) -> Variant:
     )
     rows = [(f"PC{m + 1}", f"{pca.pve.iloc[m]:.1%}", f"{auc[m]:.2f}") for m in range(4)]
     return Variant(
-        "Each component of 120 documents is tried as a score for telling two subjects apart."
+        (
+            "PCA is run on 120 documents. Each component is then tried as a score for telling "
+            "their two subjects apart."
+        )
         + table(["", "variance explained", "AUC"], rows),
         [part],
     )

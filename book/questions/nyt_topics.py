@@ -102,7 +102,9 @@ def search(rng: np.random.Generator) -> Variant:
     target = int(rng.choice([70, 80, 90]))
     opened = int(np.argmax(10 * found.cumsum() >= target)) + 1
     stories = sizes[:opened].sum()
-    work = 100 * (k + stories) / n
+    components = 10 * int(rng.integers(3, 9))
+    products = components + k + stories
+    work = 100 * products / n
     part = Number(
         (
             f"Clusters are opened in this order until the recall is at least {target}%. What is "
@@ -112,20 +114,26 @@ def search(rng: np.random.Generator) -> Variant:
         places=1,
         unit="percent",
         slips={
-            f"The query must first be compared with all {k} centroids.": 100 * stories / n,
+            "The scores and the centroids take work too.": 100 * stories / n,
+            "Each of the query's scores takes a dot product too.": 100 * (k + stories) / n,
             "That is the share of the clusters, which differ in size.": 100 * opened / k,
         },
         steps=[
             (
-                f"The first {opened} hold {found[:opened].sum()} of the ten best matches, and "
-                f"{stories} stories."
+                f"Opening as far as cluster {opened} finds {found[:opened].sum()} of the ten "
+                f"best matches, among {stories} stories."
             ),
-            f"With the centroids that is ${k + stories}/{n}$ of the comparisons, or {work:.1f}%.",
+            (
+                f"With the scores and the centroids, that is $({components} + {k} + "
+                f"{stories})/{n}$ of the dot products, or {work:.1f}%."
+            ),
         ],
     )
     text = (
-        f"An archive of {n} stories is in {k} clusters. A search compares a query with every "
-        f"centroid, and then with every story in the nearest clusters. These are the six nearest."
+        f"An archive of {n} stories is in {k} clusters. A search works out a query's scores on "
+        f"{components} components, compares them with every centroid, and then compares the query "
+        f"with every story in the nearest clusters. Each score or comparison is one dot product. "
+        f"These are the six nearest clusters."
     )
     return Variant(
         text

@@ -9,6 +9,7 @@ from question_bank import (
     Variant,
     printed,
     question,
+    require,
     table,
 )
 
@@ -103,7 +104,7 @@ def three_scales(rng: np.random.Generator) -> Variant:
         ],
     )
     text = (
-        f"One borrower has a {percent}% chance of repaying a loan. For a second, the log odds of "
+        f"One borrower's chance of repaying a loan is {percent}%. For a second, the log odds of "
         f"repaying are ${eta:g}$."
     )
     return Variant(text, [forwards, backwards])
@@ -122,6 +123,7 @@ def coefficient(rng: np.random.Generator) -> Variant:
     slope, more, percent = coef[column], int(rng.integers(3, 9)), 5 * int(rng.integers(2, 13))
     factor, p = np.exp(more * slope), percent / 100
     odds = factor * p / (1 - p)
+    require(abs(more * slope - np.exp(slope)) > 0.25, "slips that differ from each other")
     ratio = Number(
         f"By what factor do {more} {unit} more multiply the odds of being male?",
         factor,

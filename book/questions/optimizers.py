@@ -38,7 +38,10 @@ def downhill(rng: np.random.Generator) -> Variant:
         ],
     )
     exact = Number(
-        r"Which step length $\alpha$ makes $f(x - \alpha g)$ lowest?",
+        (
+            r"With $g$ the gradient at the start, which step length $\alpha$ makes $f(x - \alpha "
+            r"g)$ lowest?"
+        ),
         best,
         places=3,
         slips={
@@ -133,6 +136,7 @@ def last_gradient(rng: np.random.Generator) -> Variant:
     new, alpha = turn * np.array([-old[1], old[0]]), float(rng.choice([0.1, 0.2, 0.25, 0.5]))
     u, gamma = new - old, turn**2
     d = -new - gamma * old
+    require(d.all())
     direction = Number(
         (
             r"Conjugate gradient next moves along $d_1 = -g_1 + \gamma d_0$, with $\gamma$ chosen "
@@ -214,8 +218,9 @@ def cost(rng: np.random.Generator) -> Variant:
     )
     text = (
         f"Three methods reached the same loss on $n = {n}$ rows and $p = {p}$ columns. Count "
-        f"$np^2$ operations for a Newton step, and $p$ for each row that a gradient uses. BFGS "
-        f"used one gradient a step, and SGD used batches of {batch} rows."
+        f"$np^2$ operations for a Newton step, and $p$ for each row that a gradient uses. Each "
+        f"step of BFGS used all the rows once, and each step of SGD used one batch of {batch} "
+        f"rows."
     )
     return Variant(
         text + table(["method", "steps"], [("Newton", newton), ("BFGS", bfgs), ("SGD", updates)]),

@@ -58,16 +58,17 @@ def scaling(rng: np.random.Generator) -> Variant:
     order = rng.permutation(3)
     names, sds = [names[i] for i in order], sds[order].round(1)
     shares = sds**2 / np.sum(sds**2)
+    asked = int(sds.argmax())
     share = Number(
-        f"What share of the unscaled table's total variance lies in the column “{names[0]}”?",
-        shares[0],
+        f"What share of the unscaled table's total variance lies in the column “{names[asked]}”?",
+        shares[asked],
         places=3,
         unit="proportion",
-        slips={"Square the standard deviations first.": sds[0] / sds.sum()},
+        slips={"Square the standard deviations first.": sds[asked] / sds.sum()},
         steps=[
             (
                 rf"The variances are {listed((sds**2).round(2))}, so its share is "
-                rf"${sds[0] ** 2:.2f}/{np.sum(sds**2):.2f} = {shares[0]:.3f}$."
+                rf"${sds[asked] ** 2:.2f}/{np.sum(sds**2):.2f} = {shares[asked]:.3f}$."
             )
         ],
     )
@@ -114,6 +115,8 @@ def scree(rng: np.random.Generator) -> Variant:
         and ratios[tie] > 0.92
         and np.sort(ratios)[1] < 0.72
     )
+    gaps = -np.diff(pve[:4])
+    require(np.delete(gaps, tie).min() > 2 * gaps[tie], "a gap that is clearly the smallest")
     kept = int(np.sum(total < target)) + 1
 
     def draw(ax: Axes) -> None:
@@ -133,7 +136,7 @@ def scree(rng: np.random.Generator) -> Variant:
     )
     pairs = [f"PC{m} and PC{m + 1}" for m in (1, 2, 3)]
     unstable = Choice(
-        "Which two components' loadings are most likely to mix in a new sample?",
+        "Of these pairs, whose loadings are most likely to mix in a new sample?",
         pairs[tie],
         dict.fromkeys(
             pairs, "These two have clearly different variances, which holds their directions apart."
@@ -230,6 +233,7 @@ def regression(rng: np.random.Generator) -> Variant:
         ],
     )
     beta = gamma[:2] @ phi[:2]
+    require(abs(beta) > 0.025)
     slope = Number(
         "If just two components were used, what would be the slope on the original column $x_1$?",
         beta,
@@ -248,6 +252,6 @@ def regression(rng: np.random.Generator) -> Variant:
         "cross-validated error with the first $m$ components."
     )
     return Variant(
-        text + table(["$m$", r"slope $\gamma_m$", "loading of $x_1$", "error"], rows),
+        text + table(["$m$", r"slope $\gamma_m$", "loading of $x_1$", "CV error"], rows),
         [chosen, slope],
     )

@@ -55,8 +55,8 @@ def separation(rng: np.random.Generator) -> Variant:
     ]
     steps = [
         (
-            f"Sort the rows. Class {flip} reaches up to {low}, and class {1 - flip} reaches down "
-            f"to {high}."
+            f"Sort the rows. The largest $x$ with $y = {flip}$ is {low}, and the smallest with "
+            f"$y = {1 - flip}$ is {high}."
         ),
         reasons[which],
     ]
@@ -149,7 +149,8 @@ def units(rng: np.random.Generator) -> Variant:
     )
     return Variant(
         (
-            rf"With an input in {small}, a curve has the slope $\beta = {beta}$. The penalty is "
+            rf"With an input in {small}, a logistic curve has the slope $\beta = {beta}$. The "
+            rf"penalty is "
             rf"$\tfrac\lambda2 \beta^2$, with $\lambda = {strength}$."
         ),
         [part],
@@ -178,7 +179,7 @@ def strength(rng: np.random.Generator) -> Variant:
     best = int(held_out.argmin())
     require(np.sort(held_out)[1] - held_out.min() > 0.004)
     options = {
-        f"`C={1 / l2:g}`": (
+        f"`C={round(1 / l2, 4)}`": (
             rf"That is $\lambda = {l2:g}$, whose held-out loss is {loss:.3f}. Remember that `C` is "
             rf"$1/\lambda$."
         )

@@ -92,7 +92,7 @@ def category(rng: np.random.Generator) -> Variant:
     return Variant(
         (
             f"A pipeline standardises every column before k-means. One column is the natural "
-            f"logarithm of the spend, whose standard deviation is {sd}. Another is 1 for the "
+            f"logarithm of the spend. Its standard deviation is {sd}. Another is 1 for the "
             f"{percent}% of customers who are abroad, and 0 for the rest."
         ),
         [by_spend, by_country],
@@ -119,9 +119,9 @@ def three_questions(rng: np.random.Generator) -> Variant:
     }
     which = rng.integers(3)
     null, rule = int(rng.integers(28, 40)), int(rng.integers(55, 68))
-    width = null + (rng.integers(-1, 2) if which == 0 else rng.integers(14, 25))
-    agreement = rng.integers(35, 55) if which == 1 else rng.integers(90, 99)
-    auc = rule + (rng.integers(-3, 1) if which == 2 else rng.integers(9, 16))
+    width = null + int(rng.integers(-1, 2) if which == 0 else rng.integers(14, 25))
+    agreement = int(rng.integers(35, 55) if which == 1 else rng.integers(90, 99))
+    auc = int(rng.integers(49, 53) if which == 2 else rule + rng.integers(9, 16))
     rows = [
         ("mean silhouette width", width),
         ("the same, for one cloud with these columns' shapes", null),
@@ -132,7 +132,7 @@ def three_questions(rng: np.random.Generator) -> Variant:
     reasons = [
         "One cloud with no groups scores as well, so the segments are slices of a continuum.",
         "Resampled rows give quite different segments.",
-        "A simple rule foretells the next quarter at least as well.",
+        "An AUC near ½ foretells nothing about the next quarter, and a simple rule does better.",
     ]
     part = Choice(
         "Which claim do these figures fail to support?",

@@ -47,7 +47,7 @@ def checking(rng: np.random.Generator) -> Variant:
     off, diagonal = abs(np.triu(S, 1)).max(), S.diagonal()
     require(
         abs(np.diff(diagonal)).min() > 0.05
-        and (which != 0 or off > 0.3)
+        and (which != 0 or (off > 0.3 and diagonal[0] > diagonal[2]))
         and (which != 2 or diagonal.sum() > 5)
     )
     step = (
@@ -59,8 +59,8 @@ def checking(rng: np.random.Generator) -> Variant:
         "covariance matrix of her scores."
     )
     return Variant(
-        text + printed(S),
-        [Choice("What has she done wrong?", list(options)[which], options, [step])],
+        text + printed(np.array2string(S, suppress_small=True)),
+        [Choice("What, if anything, has she done wrong?", list(options)[which], options, [step])],
     )
 
 
@@ -83,7 +83,8 @@ def classifier(rng: np.random.Generator) -> Variant:
     part = Number(
         (
             "Use the sign of PC1 in whichever direction works better. By how many percentage "
-            "points does that beat always naming the commoner draw?"
+            "points does that beat always naming the commoner draw? Give a negative number if it "
+            "does worse."
         ),
         gain,
         places=1,
@@ -99,7 +100,7 @@ def classifier(rng: np.random.Generator) -> Variant:
                 f"A component's sign is arbitrary, so take the better direction, which gets "
                 f"{right} of {n} right. Always saying “men” gets {men}."
             ),
-            rf"The gain is ${right - men}/{n}$, or {gain:z.1f} points.",
+            rf"The gain is ${right - men}/{n}$, or ${gain:z.1f}$ points.",
         ],
     )
     return Variant(

@@ -107,7 +107,8 @@ def larger_goal(rng: np.random.Generator) -> Variant:
     )
     text = (
         f"A shop clusters its customers in three ways, in order to recommend products. The table "
-        f"gives the share of recommendations that were bought, in the month that was clustered and "
+        f"scores how tight the clusters are, where higher is tighter. It also gives the share of "
+        f"recommendations that were bought, in the month that was clustered and "
         f"in the next. Recommending the best-seller to everyone scored {base}% in the next month. "
         f"The shop is so large that chance can be ignored."
     )

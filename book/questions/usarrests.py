@@ -46,7 +46,7 @@ def biplot(rng: np.random.Generator) -> Variant:
     )
 
     def draw(ax: Axes) -> None:
-        ax.scatter(*scores.T, s=8, color=ml.plots.MUTED, alpha=0.5)
+        ax.scatter(scores[:, 0], scores[:, 1], s=8, color=ml.plots.MUTED, alpha=0.5)
         ax.scatter(*points.T, color=ml.plots.INK)
         for letter, point in zip("ABCD", points, strict=True):
             ax.annotate(letter, point, (-11, 3), textcoords="offset points", weight="bold")
@@ -62,8 +62,9 @@ def biplot(rng: np.random.Generator) -> Variant:
         "ABCD"[best],
         {
             letter: (
-                f"Drop it at right angles onto the line of the arrow: it lands at {value:z.1f}, "
-                f"and another lands further along. Nearness to the tip does not count."
+                f"Drop each state at right angles onto the line of the arrow. This one suggests "
+                f"a standardised value of ${value:z.1f}$, and another lands further along. "
+                f"Nearness to the tip does not count."
             )
             for letter, value in zip("ABCD", along, strict=True)
         },
@@ -188,9 +189,11 @@ def one_error(rng: np.random.Generator) -> Variant:
     change = float(abs(before - after * flips).max().max())
     require(change > 0.3 if serious else change < 0.04)
     after = after * flips * [1, -1]
+    verdict = "enough to change the reading" if serious else "too little to change the reading"
     step = (
         f"PC2 has come out with the opposite sign, which means nothing. With that undone, the "
-        f"largest change in a loading is {change:.2f}."
+        f"largest change in a loading is {change:.2f}, "
+        f"{verdict}."
     )
     part = Choice("What has the correction done?", list(options)[serious], options, [step])
     text = (

@@ -48,7 +48,7 @@ def units(rng: np.random.Generator) -> Variant:
             ),
             (
                 f"Proline's share of their squares is {share:.2f}. On the raw table it would be "
-                f"over 99.9%."
+                f"over 99%."
             ),
         ],
     )
@@ -170,7 +170,9 @@ def rand_index(rng: np.random.Generator) -> Variant:
         places=2,
         slips={
             "That is the plain Rand index, with no allowance for luck.": (N + 2 * T - A - B) / N,
-            "Take what luck would give off both the top and the bottom.": 2 * T / (A + B),
+            "Take what luck would give off the bottom as well as the top.": 2
+            * (T - chance)
+            / (A + B),
         },
         steps=[
             (

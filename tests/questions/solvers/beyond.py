@@ -30,5 +30,5 @@ def mixtures(shown, r):
 
 def limits(shown, r):
     if "kernel" in shown.text:
-        return ["memory" if 8 * shown.find("on # rows") ** 2 > 16e9 else "Nothing"]
+        return ["memory" if 8 * shown.find("on # rows") ** 2 > 16e9 else "None"]
     return ["cannot tell" if "ICA" in shown.text else "local"]

@@ -12,7 +12,8 @@ def table_with(shown, n):
 
 def along(shown, r):
     direction = np.array(shown.find("of $(#, #)"))
-    return [np.var(table_with(shown, 9) @ direction / np.hypot(*direction), ddof=1)]
+    unit = [r(entry) for entry in direction / np.hypot(*direction)]
+    return [np.var(table_with(shown, 9) @ unit, ddof=1)]
 
 
 def kept_and_lost(shown, r):

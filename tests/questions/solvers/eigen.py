@@ -19,9 +19,10 @@ def by_hand(shown, r):
 
 def rebuild(shown, r):
     *values, u, v = numbers(shown.text)[2:]
+    u, v = (r(entry / np.hypot(u, v)) for entry in (u, v))
     E = np.array([[u, v], [v, -u]])
-    A = E @ np.diag(values) @ np.linalg.inv(E)
-    return A[0, 1], (A @ A)[0, 0]
+    A, squared = (E @ np.diag(np.power(values, k)) @ E.T for k in (1, 2))
+    return A[0, 1], squared[0, 0]
 
 
 def resists(shown, r):

@@ -12,7 +12,8 @@ def from_the_hessian(shown, r):
 def odds_ratio(shown, r):
     counts = np.array([row[1:] for row in shown.table()], int)
     ratio = sample_ratio(counts, kind="sample").statistic
-    return ratio, np.exp(r(np.log(ratio)) - r(1.96 * r(r((1 / counts).sum()) ** 0.5)))
+    drug, placebo = map(r, counts[:, 0] / counts[:, 1])
+    return drug / placebo, np.exp(r(np.log(ratio)) - r(1.96 * r(r((1 / counts).sum()) ** 0.5)))
 
 
 def summary(shown, r):

@@ -14,6 +14,7 @@ def comes_back(shown, r):
 
 def search(shown, r):
     (n, work), found = shown.find("of # stories is in # clusters"), 0
+    work += shown.find("on # components")
     for _, size, hits in shown.table():
         if 10 * found < shown.find("least #%"):
             work, found = work + size, found + hits

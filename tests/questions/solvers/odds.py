@@ -13,7 +13,7 @@ def straight_line(shown, r):
 
 
 def three_scales(shown, r):
-    p, eta = shown.find("a #% chance") / 100, shown.find("are $#$")
+    p, eta = shown.find("loan is #%") / 100, shown.find("are $#$")
     return np.log(r(p / (1 - p))), 1 / (1 + r(np.exp(-eta)))
 
 

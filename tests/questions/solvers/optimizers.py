@@ -31,5 +31,5 @@ def last_gradient(shown, r):
 
 def cost(shown, r):
     n, p = shown.find("$n = #$ rows and $p = #$")
-    each = {"Newton": n * p * p, "BFGS": n * p, "SGD": shown.find("batches of #") * p}
+    each = {"Newton": n * p * p, "BFGS": n * p, "SGD": shown.find("batch of #") * p}
     return [min(shown.table(), key=lambda row: each[row[0]] * row[1])[0]]

@@ -7,9 +7,9 @@ from tests.questions.reading import numbers
 def scaling(shown, r):
     names, sds = zip(*shown.table(), strict=True)
     same_unit = len({name.split("(")[1] for name in names}) == 1
-    return (sds[0] / np.linalg.norm(sds)) ** 2, "Yes" if not same_unit else "No:" if max(
-        sds
-    ) > 2 * min(sds) else "hardly"
+    (asked,) = (sd for name, sd in shown.table() if name in shown.prompts[0])
+    verdict = "Yes" if not same_unit else "No:" if max(sds) > 2 * min(sds) else "hardly"
+    return (asked / np.linalg.norm(sds)) ** 2, verdict
 
 
 def scree(shown, r):

@@ -35,4 +35,4 @@ def units(shown, r):
 
 
 def strength(shown, r):
-    return [f"`C={1 / min(shown.table(), key=lambda row: row[2])[0]:g}`"]
+    return [f"`C={round(1 / min(shown.table(), key=lambda row: row[2])[0], 4)}`"]
