@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.datasets import load_iris
 
 import mlcourse as ml
 from scripts.contents import ROOT
@@ -24,6 +25,11 @@ def carry(template, **settings):
 def predict(table, outcome, positive, **settings):
     settings = NO_COLUMNS | settings
     return carry("predict", TABLE=table, OUTCOME=outcome, POSITIVE=positive, **settings)
+
+
+def segment(table, logged, plain, check, k=3):
+    columns = {"LOGGED": logged, "PLAIN": plain, "RULE": (logged + plain)[0], "CHECK": check}
+    return carry("segment", TABLE=table, K_VALUES=[k], **columns)
 
 
 def test_on_the_card_holders_the_balance_alone_will_do():
@@ -71,22 +77,33 @@ def test_dates_as_text_and_a_stray_baseline_are_refused(loans):
 def test_the_wines_beat_their_null_and_foretell_the_cultivar():
     wine = ml.datasets.load_wine()
     plain = wine.columns.drop(["cultivar", "proline"]).tolist()
-    names = carry(
-        "segment", TABLE=wine, LOGGED=["proline"], PLAIN=plain, K_VALUES=[3], CHECK="cultivar"
-    )
+    names = segment(wine, ["proline"], plain, "cultivar")
     result = names["results"]["k = 3"]
     assert result["silhouette"] > result["null"] + 0.05
-    assert names["check"].max(axis="columns").min() > 0.85
+    assert names["check"].groupby(names["labels"]).mean().max(axis="columns").min() > 0.85
 
 
 def test_one_skewed_cloud_does_not_beat_its_null():
     normal = np.random.default_rng(0).multivariate_normal([0, 0], [[1, 0.6], [0.6, 1]], 600)
     table = pd.DataFrame(np.exp(normal / 2), columns=["a", "b"]).assign(c=normal[:, 0])
-    names = carry("segment", TABLE=table, LOGGED=[], PLAIN=["a", "b"], K_VALUES=[2], CHECK="c")
+    names = segment(table, [], ["a", "b"], "c", k=2)
     result = names["results"]["k = 2"]
     assert result["null"] + 0.02 > result["silhouette"] > 0.45
 
 
 def test_the_logarithm_of_zero_is_refused(loans):
     with pytest.raises(ValueError, match="debt is not always positive"):
-        carry("segment", TABLE=loans, LOGGED=["debt"], PLAIN=["age"])
+        segment(loans, ["debt"], ["age"], "late")
+
+
+def test_a_check_that_the_clustering_saw_is_refused(loans):
+    with pytest.raises(ValueError, match="CHECK must not"):
+        segment(loans, [], ["debt", "age"], "age")
+
+
+def test_gaps_in_the_check_do_not_dilute_its_shares():
+    iris = load_iris(as_frame=True).frame
+    iris["kind"] = iris["target"].astype("category").mask(iris.index % 3 == 0)
+    names = segment(iris, [], ["petal length (cm)", "petal width (cm)"], "kind")
+    for labels in names["labels"], names["by_rule"]:
+        assert names["foretold"](labels).iloc[0, 0] == "1.00 ± 0.00"  # the smallest are all setosa
