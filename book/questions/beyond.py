@@ -189,9 +189,9 @@ def limits(rng: np.random.Generator) -> Variant:
     plans = [
         kernel_plan,
         (
-            f"An analyst runs ICA to separate {p} independent sources, from {p} recordings of "
-            f"{n} rows each. "
-            f"{int(rng.integers(2, p + 1))} of the sources are Gaussian."
+            f"An analyst runs ICA to separate {p} independent sources, from a table of {p} "
+            f"recordings and {n} rows. Of the sources, {int(rng.integers(2, p + 1))} are "
+            f"Gaussian."
         ),
         (
             f"An analyst wants the best component that uses only 2 of {p + 5} columns. She runs "

@@ -218,7 +218,7 @@ def islands(rng: np.random.Generator) -> Variant:
             f"less like the {b}s."
         ),
         (
-            f"{times} of the {a}s lie deep inside the island of {b}s, so those few probably look "
+            f"A handful of the {a}s lie deep inside the island of {b}s, so those few probably look "
             f"like some of the {b}s."
         ),
     ]

@@ -177,7 +177,9 @@ def summary(rng: np.random.Generator) -> Variant:
         ordered=True,
     )
     text = f"statsmodels fitted the log odds that a penguin is male, on {len(rows)} birds."
-    return Variant(text + printed(shown), [upper, verdict])
+    return Variant(
+        text + printed(shown.to_string(formatters={"P>|z|": " {:.3f}".format})), [upper, verdict]
+    )
 
 
 @question(

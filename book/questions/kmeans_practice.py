@@ -71,7 +71,10 @@ def elbow(rng: np.random.Generator) -> Variant:
         "The curve falls steeply and then turns flat all at once."
     )
     reason = (
-        "They shrink gradually, as they do in one cloud. The SSE falls with $k$ in any table."
+        (
+            "None is many times the next, which is how one cloud behaves. The SSE falls with $k$ "
+            "in any table."
+        )
         if groups == 1
         else f"They collapse after $k = {groups}$: further clusters only cut real groups in two."
     )

@@ -119,7 +119,7 @@ def heat_map(rng: np.random.Generator) -> Variant:
     means = means.round(1)
 
     def draw(ax: Axes) -> None:
-        ax.imshow(means, cmap="Reds", vmin=-0.4, vmax=3.5, aspect="auto")
+        ax.imshow(means, cmap="Reds", vmin=-0.4, vmax=4.5, aspect="auto")
         for (i, j), value in np.ndenumerate(means):
             ax.text(j, i, f"{value:z.1f}".replace("-", "−"), ha="center", va="center")
         ax.set_xticks(range(4), list("WXYZ"))

@@ -1,7 +1,7 @@
 """Newton's method."""
 
 import numpy as np
-from question_bank import Choice, Number, Variant, printed, question, require, table
+from question_bank import Choice, Number, Variant, printed, question, require, table, term
 
 import mlcourse as ml
 
@@ -28,7 +28,7 @@ def one_step(rng: np.random.Generator) -> Variant:
         },
         steps=[
             derivatives,
-            rf"$x_1 = x_0 - f'/f'' = {x} - ({slope:g})/{curvature:.5g} = {new:.2f}$.",
+            rf"$x_1 = x_0 - f'/f'' = {x} - {term(slope)}/{curvature:.5g} = {new:.2f}$.",
         ],
     )
     promised = Number(
@@ -100,14 +100,14 @@ def damping(rng: np.random.Generator) -> Variant:
     plain = Number(
         "Where would a plain Newton step land?",
         x + d,
-        places=1,
+        places=0,
         slips={
             "That is the step $d$. Add it to $x_0$.": d,
             "The update subtracts $f'/f''$.": x - d,
         },
         steps=[
             rf"$f' = 1 - {b}/x$ and $f'' = {b}/x^2$, so {jump}.",
-            rf"$x_0 + d = {x + d:.1f}$, where $\ln x$ is undefined: the step leaves the domain.",
+            rf"$x_0 + d = {x + d:.0f}$, where $\ln x$ is undefined: the step leaves the domain.",
         ],
     )
     damped = Number(
@@ -159,7 +159,7 @@ def working_response(rng: np.random.Generator) -> Variant:
         steps=[
             rf"The weight is $w = \pi(1 - \pi) = {pi[row]:g} \times {1 - pi[row]:.2f} = "
             rf"{w[row]:.4f}$.",
-            rf"$z = \eta + (y - \pi)/w = {eta[row]:g} + ({y[row] - pi[row]:.2f})/{w[row]:.4f} = "
+            rf"$z = \eta + (y - \pi)/w = {eta[row]:g} + {term(y[row] - pi[row])}/{w[row]:.4f} = "
             rf"{z[row]:z.1f}$.",
         ],
     )

@@ -152,7 +152,7 @@ def coefficient(rng: np.random.Generator) -> Variant:
         },
         steps=[
             (
-                rf"The odds go from ${p:g}/{1 - p:.2f}$ to ${p / (1 - p):.3f} \times "
+                rf"The odds go from ${p:g}/{1 - p:g}$ to ${p / (1 - p):.3f} \times "
                 rf"e^{{{more * slope:.3f}}} = {odds:.3f}$."
             ),
             rf"So the probability is ${odds:.3f}/(1 + {odds:.3f}) = {odds / (1 + odds):.2f}$.",

@@ -71,7 +71,7 @@ def category(rng: np.random.Generator) -> Variant:
             "Take logarithms first.": spend * (times - 1) / sd,
         },
         steps=[
-            rf"On the logarithmic scale only the ratio counts: $\ln {times}/{sd} = {logged:.2f}$."
+            rf"On the logarithmic scale only the ratio counts: $(\ln {times})/{sd} = {logged:.2f}$."
         ],
     )
     by_country = Number(

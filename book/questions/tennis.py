@@ -37,7 +37,7 @@ def checking(rng: np.random.Generator) -> Variant:
             "Check the entries off the diagonal, the order of the diagonal, and its sum."
         ),
     }
-    which = rng.integers(4)
+    which = rng.choice(4, p=[0.5, 0.15, 0.2, 0.15])  # the first is the most often refused
     X = rng.normal(size=(80, 3)) @ rng.uniform(-3, 3, (3, 3))
     X = X if which == 2 else X / X.std(axis=0, ddof=1)
     E = np.linalg.eigh(np.cov(X.T))[1]
@@ -50,9 +50,15 @@ def checking(rng: np.random.Generator) -> Variant:
         and (which != 0 or (off > 0.3 and diagonal[0] > diagonal[2]))
         and (which != 2 or diagonal.sum() > 5)
     )
+    findings = [
+        f"Here an entry off the diagonal has the size {off:g}, so the scores are correlated.",
+        f"Here the variances rise: {listed(diagonal)}.",
+        f"Here they add up to {diagonal.sum():.2f}.",
+        "All three hold here, to within rounding.",
+    ]
     step = (
-        f"The largest entry off the diagonal has the size {off:g}, and should be 0. The variances "
-        f"are {listed(diagonal)}: they should fall, and add up to 3."
+        f"The entries off the diagonal should be 0, and the variances on it should fall and add up "
+        f"to 3. {findings[which]}"
     )
     text = (
         "A student means to compute the PCA of three standardised columns. She prints the "

@@ -32,18 +32,22 @@ def biplot(rng: np.random.Generator) -> Variant:
         pca.scores.to_numpy()[:, :2].round(1),
         pca.loadings.to_numpy()[:, :2].round(2),
     )
-    picks, j = rng.choice(35, 4, replace=False), int(rng.integers(4))
-    points, names, column = scores[picks], list(states.index[picks]), states.columns[j]
-    along = points @ loadings[j]
-    best, arrows = int(along.argmax()), 3 * loadings
-    apart = np.linalg.norm(np.vstack([points, arrows])[:, None] - points, axis=2)
-    require(
-        np.sort(along)[-1] - np.sort(along)[-2] > 0.35 and np.sort(apart, axis=0)[1].min() > 0.9
-    )
-    require(
-        states[column].iloc[picks].argmax() == best
-        and abs(np.diff(np.sort(arrows[:, 1]))).min() > 0.45
-    )
+    arrows, j = 3 * loadings, int(rng.integers(4))
+    require(np.diff(np.sort(arrows[:, 1])).min() > 0.45, "room for the arrows' names")
+    column, misleading = states.columns[j], rng.random() < 0.5
+    for picks in rng.permuted(np.tile(np.arange(35), (300, 1)), axis=1)[:, :4]:
+        points = scores[picks]
+        along = points @ loadings[j]
+        best = int(along.argmax())
+        apart = np.linalg.norm(np.vstack([arrows, points])[:, None] - points, axis=2)
+        clear = np.diff(np.sort(along))[-1] > 0.35 and np.sort(apart, axis=0)[1].min() > 0.9
+        # In about half of the variants, the state nearest to the arrow's tip is the wrong answer.
+        if clear and (apart[j].argmin() != best) == misleading:
+            break
+    else:
+        require(False, "four states that stand apart")
+    require(states[column].iloc[picks].argmax() == best)
+    names = list(states.index[picks])
 
     def draw(ax: Axes) -> None:
         ax.scatter(scores[:, 0], scores[:, 1], s=8, color=ml.plots.MUTED, alpha=0.5)
