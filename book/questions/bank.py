@@ -20,11 +20,9 @@ import mlcourse as ml
     aims=["Put categories"],
 )
 def columns(rng: np.random.Generator) -> Variant:
-    jobs, schooling, knots = (
-        int(rng.integers(6, 14)),
-        int(rng.integers(3, 7)),
-        int(rng.integers(3, 8)),
-    )
+    jobs = int(rng.integers(6, 14))
+    schooling = int(rng.integers(3, 7))
+    knots = int(rng.integers(3, 8))
     slope, balance = int(rng.integers(5, 40)) / 100, 100 * int(rng.integers(1, 9))
     times = int(rng.choice([2, 3, 5, 10]))
     code = f"""make_column_transformer(
@@ -97,11 +95,9 @@ def monday(rng: np.random.Generator) -> Variant:
             "rows."
         ),
     }
-    which, n, auc = (
-        rng.integers(4),
-        500 * int(rng.integers(10, 90)),
-        int(rng.integers(72, 94)) / 100,
-    )
+    which = rng.integers(4)
+    n = 500 * int(rng.integers(10, 90))
+    auc = int(rng.integers(72, 94)) / 100
     job, early, late = [
         (
             "will default, at the moment when they apply for a loan",

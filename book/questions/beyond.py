@@ -37,10 +37,9 @@ def sparse_step(rng: np.random.Generator) -> Variant:
         tolerance=0.03,
         slips={
             "Scale the new direction to length 1.": kept @ S @ kept,
-            "That is a plain power step. Keep only the two entries that are largest in size.": v
-            @ S
-            @ v
-            / (v @ v),
+            "That is a plain power step. Keep only the two entries that are largest in size.": (
+                v @ S @ v / (v @ v)
+            ),
         },
         steps=[
             (
@@ -108,10 +107,8 @@ def kernel(rng: np.random.Generator) -> Variant:
 )
 def mixtures(rng: np.random.Generator) -> Variant:
     variance, score = int(rng.integers(2, 13)), int(rng.integers(2, 9))
-    share, (first, second) = (
-        int(rng.integers(2, 9)) / 10,
-        rng.choice([-1.5, -1.2, 2, 3, 6], 2, replace=False),
-    )
+    share = int(rng.integers(2, 9)) / 10
+    first, second = rng.choice([-1.5, -1.2, 2, 3, 6], 2, replace=False)
     kurtosis = share**2 * first + (1 - share) ** 2 * second
     white = Number(
         (
@@ -136,8 +133,9 @@ def mixtures(rng: np.random.Generator) -> Variant:
         kurtosis,
         places=2,
         slips={
-            "Kurtosis goes with the *fourth* power of a weight.": share * first
-            + (1 - share) * second
+            "Kurtosis goes with the *fourth* power of a weight.": (
+                share * first + (1 - share) * second
+            )
         },
         steps=[
             (

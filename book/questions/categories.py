@@ -29,10 +29,8 @@ penguins = cache(lambda: ml.datasets.load_penguins().dropna())
     aims=["Derive the softmax"],
 )
 def shares(rng: np.random.Generator) -> Variant:
-    eta, x = (
-        np.array([0, *rng.choice([-2, -1.5, -1, -0.5, 0.5, 1, 1.5, 2], 2, replace=False)]),
-        int(rng.integers(2, 6)),
-    )
+    eta = np.array([0, *rng.choice([-2, -1.5, -1, -0.5, 0.5, 1, 1.5, 2], 2, replace=False)])
+    x = int(rng.integers(2, 6))
     k, true = int(rng.integers(1, 3)), int(rng.integers(3))
     pi, total = softmax(eta), np.exp(eta).sum()
     slope = (pi[k] - (k == true)) * x
@@ -61,9 +59,8 @@ def shares(rng: np.random.Generator) -> Variant:
         slips={
             "That is the derivative with respect to the score. Multiply by $x$.": slope / x,
             "Check whether the row belongs to this class: $y_k$ is 1 if so, and 0 if not.": (
-                pi[k] - (k != true)
-            )
-            * x,
+                (pi[k] - (k != true)) * x
+            ),
         },
         steps=[
             (
@@ -131,12 +128,10 @@ def baseline(rng: np.random.Generator) -> Variant:
 
 @question("A middle class", section="ordered-classes", aims=["Derive the proportional"])
 def middle_class(rng: np.random.Generator) -> Variant:
-    low, high, beta, x = (
-        -int(rng.integers(1, 16)) / 10,
-        int(rng.integers(3, 25)) / 10,
-        int(rng.integers(2, 9)) / 10,
-        int(rng.integers(1, 5)),
-    )
+    low = -int(rng.integers(1, 16)) / 10
+    high = int(rng.integers(3, 25)) / 10
+    beta = int(rng.integers(2, 9)) / 10
+    x = int(rng.integers(1, 5))
     cuts = np.array([low, high])
     below = ml.sigmoid(cuts - beta * x)
     middle = below[1] - below[0]

@@ -62,8 +62,9 @@ def interaction(rng: np.random.Generator) -> Variant:
         places=1,
         unit="percent",
         slips={
-            r"That is the slope of the log odds. Multiply it by $\pi(1 - \pi)$.": 100
-            * (slope + extra),
+            r"That is the slope of the log odds. Multiply it by $\pi(1 - \pi)$.": (
+                100 * (slope + extra)
+            ),
             "A member's slope includes the interaction.": 100 * slope * p * (1 - p),
         },
         steps=[
@@ -165,12 +166,10 @@ def honest_test(rng: np.random.Generator) -> Variant:
             "Follow the test rows through the code, and ask what each line learns from them."
         ),
     }
-    which, k, n, p = (
-        int(rng.integers(4)),
-        5 * int(rng.integers(1, 7)),
-        20 * int(rng.integers(5, 20)),
-        500 * int(rng.integers(1, 9)),
-    )
+    which = int(rng.integers(4))
+    k = 5 * int(rng.integers(1, 7))
+    n = 20 * int(rng.integers(5, 20))
+    p = 500 * int(rng.integers(1, 9))
     select = f"SelectKBest(k={k})"
     lines = [f"X = {select}.fit_transform(X, y)"] * (which == 0)
     lines += [
@@ -237,10 +236,8 @@ def recall(rng: np.random.Generator) -> Variant:
     ill = 10 * int(rng.integers(4, 10))
     y = np.arange(300) < ill
     p = ml.sigmoid(rng.normal(np.where(y, 1, -1.8), 1.3))
-    thresholds, target = (
-        np.array([0.7, 0.5, 0.3, 0.2, 0.1, 0.05]),
-        int(rng.choice([80, 85, 90, 95])),
-    )
+    thresholds = np.array([0.7, 0.5, 0.3, 0.2, 0.1, 0.05])
+    target = int(rng.choice([80, 85, 90, 95]))
     flagged = p >= thresholds[:, None]
     caught, counts = (flagged & y).sum(axis=1), flagged.sum(axis=1)
     enough = 100 * caught >= target * ill

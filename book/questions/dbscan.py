@@ -18,11 +18,9 @@ import mlcourse as ml
 
 @question("Core, border and noise", section="three-kinds-of-point", aims=["Sort points"])
 def kinds(rng: np.random.Generator) -> Variant:
-    x, eps, m = (
-        np.sort(rng.choice(32, 11, replace=False)),
-        int(rng.integers(2, 4)),
-        int(rng.integers(3, 5)),
-    )
+    x = np.sort(rng.choice(32, 11, replace=False))
+    eps = int(rng.integers(2, 4))
+    m = int(rng.integers(3, 5))
     near = abs(x[:, None] - x) <= eps
     counts = near.sum(axis=1)
     core = counts >= m
@@ -130,12 +128,10 @@ def radius(rng: np.random.Generator) -> Variant:
 
 @question("The cost of many columns", minutes=3, section="what-it-costs", aims=["Say what DBSCAN"])
 def cost(rng: np.random.Generator) -> Variant:
-    n, seconds, times, p = (
-        1000 * int(rng.integers(2, 10)),
-        int(rng.integers(2, 15)),
-        int(rng.choice([5, 8, 10, 20, 30])),
-        50 * int(rng.integers(1, 6)),
-    )
+    n = 1000 * int(rng.integers(2, 10))
+    seconds = int(rng.integers(2, 15))
+    times = int(rng.choice([5, 8, 10, 20, 30]))
+    p = 50 * int(rng.integers(1, 6))
     minutes = seconds * times**2 / 60
     part = Number(
         f"About how many minutes will it take on {n * times} such rows?",

@@ -33,10 +33,8 @@ def covariance(rng: np.random.Generator) -> np.ndarray:
     aims=["Write the variance"],
 )
 def along(rng: np.random.Generator) -> Variant:
-    S, (u, v) = (
-        covariance(rng),
-        [(1, 1), (1, -1), (1, 2), (2, 1), (2, -1), (3, 4), (3, -1)][rng.integers(7)],
-    )
+    S = covariance(rng)
+    u, v = [(1, 1), (1, -1), (1, 2), (2, 1), (2, -1), (3, 4), (3, -1)][rng.integers(7)]
     raw, size = [u, v] @ S @ [u, v], u * u + v * v
     part = Number(
         f"What is the variance of the scores along the direction of ${vector([u, v])}$?",
@@ -46,9 +44,8 @@ def along(rng: np.random.Generator) -> Variant:
         slips={
             "Scale the direction to length 1 first.": raw,
             "The covariance appears twice, once on each side of the diagonal.": (
-                raw - u * v * S[0, 1]
-            )
-            / size,
+                (raw - u * v * S[0, 1]) / size
+            ),
             "A variance divides by the *squared* length.": raw / size**0.5,
         },
         steps=[

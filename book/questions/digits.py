@@ -94,10 +94,8 @@ def picture(rng: np.random.Generator) -> Variant:
     "How many components remove the most noise?", section="removing-noise", aims=["Remove noise"]
 )
 def denoising(rng: np.random.Generator) -> Variant:
-    signal, noise = (
-        np.sort(rng.choice([1, 2, 3, 5, 7, 10, 14, 20, 30, 45, 60], 7, replace=False))[::-1],
-        int(rng.choice([4, 6, 8, 12, 16, 25])),
-    )
+    signal = np.sort(rng.choice([1, 2, 3, 5, 7, 10, 14, 20, 30, 45, 60], 7, replace=False))[::-1]
+    noise = int(rng.choice([4, 6, 8, 12, 16, 25]))
     kept = int(np.sum(signal > noise))
     require(1 < kept < 7)
     error = kept * noise + signal[kept:].sum()
@@ -202,12 +200,10 @@ def islands(rng: np.random.Generator) -> Variant:
             "The map tries to keep only which rows are near neighbours."
         ),
     }
-    which, (a, b, c), times, n = (
-        rng.integers(3),
-        rng.choice(10, 3, replace=False),
-        int(rng.integers(2, 6)),
-        100 * int(rng.integers(8, 40)),
-    )
+    which = rng.integers(3)
+    a, b, c = rng.choice(10, 3, replace=False)
+    times = int(rng.integers(2, 6))
+    n = 100 * int(rng.integers(8, 40))
     claims = [
         (
             f"The island of {a}s is {times} times as wide as the island of {b}s, so people write "

@@ -124,9 +124,8 @@ def rebuild(rng: np.random.Generator) -> Variant:
         tolerance=0.3,
         slips={
             "Square the eigenvalues, and not the entries of $A$.": (
-                (large * u * u + small * v * v) / size
+                ((large * u * u + small * v * v) / size) ** 2
             )
-            ** 2
         },
         steps=[
             (

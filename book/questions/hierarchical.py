@@ -80,8 +80,9 @@ def inversion(rng: np.random.Generator) -> Variant:
         height - 2 * half,
         places=1,
         slips={
-            "That is single linkage. Measure from the centroid of the pair.": sides.min()
-            - 2 * half,
+            "That is single linkage. Measure from the centroid of the pair.": (
+                sides.min() - 2 * half
+            ),
             "That is the second height itself.": height,
         },
         steps=[
@@ -119,10 +120,8 @@ def tree(rng: np.random.Generator) -> Variant:
     cut, meets = round(below + above) / 2, squareform(cophenet(Z))
     leaves = dendrogram(Z, no_plot=True)["leaves"]
     place = int(rng.integers(1, 7))
-    state, others = (
-        leaves[place],
-        rng.choice([leaf for leaf in leaves if leaf != leaves[place]], 3, replace=False),
-    )
+    state = leaves[place]
+    others = rng.choice([leaf for leaf in leaves if leaf != leaves[place]], 3, replace=False)
     heights = meets[state, others]
     require(below + 0.15 < cut < above - 0.15 and np.sort(heights)[1] - heights.min() > 0.3)
     nearest = others[heights.argmin()]
@@ -196,8 +195,9 @@ def correlation(rng: np.random.Generator) -> Variant:
                 "Euclidean distance mostly measures size here. Use correlation distance."
             ): np.linalg.norm(small - large),
             "That is the correlation. The distance is $1 - r$.": r,
-            "That is cosine distance. Centre each row first.": 1
-            - small @ large / np.sqrt((small @ small) * (large @ large)),
+            "That is cosine distance. Centre each row first.": (
+                1 - small @ large / np.sqrt((small @ small) * (large @ large))
+            ),
         },
         steps=[
             (

@@ -40,9 +40,8 @@ def from_the_hessian(rng: np.random.Generator) -> Variant:
             "You inverted one entry. Invert the whole matrix first.": d**-0.5,
             "That is the variance. Take its square root.": se**2,
             "That is the intercept's. Inverting a 2 × 2 matrix swaps its diagonal.": (
-                d / determinant
-            )
-            ** 0.5,
+                (d / determinant) ** 0.5
+            ),
         },
         steps=[
             (
@@ -78,10 +77,9 @@ def odds_ratio(rng: np.random.Generator) -> Variant:
         places=2,
         tolerance=0.03,
         slips={
-            "That is the ratio of the risks. Odds divide by those who did not recover.": a
-            / (a + b)
-            * (c + d)
-            / c,
+            "That is the ratio of the risks. Odds divide by those who did not recover.": (
+                a / (a + b) * (c + d) / c
+            ),
             "That is the placebo against the drug.": 1 / ratio,
         },
         steps=[rf"The odds are ${a}/{b}$ and ${c}/{d}$, and their ratio is ${ratio:.2f}$."],
@@ -92,8 +90,9 @@ def odds_ratio(rng: np.random.Generator) -> Variant:
         places=2,
         tolerance=0.02,
         slips={
-            "Build the interval for the log odds ratio, and then exponentiate its ends.": ratio
-            - 1.96 * se,
+            "Build the interval for the log odds ratio, and then exponentiate its ends.": (
+                ratio - 1.96 * se
+            ),
             "That is on the scale of log odds. Exponentiate it.": np.log(lower),
             "A 95% interval reaches 1.96 standard errors.": ratio * np.exp(-se),
         },
@@ -293,8 +292,9 @@ def risk_interval(rng: np.random.Generator) -> Variant:
         places=2,
         unit="proportion",
         slips={
-            "The standard error belongs to the log odds. Add it before you apply the sigmoid.": p
-            + 1.96 * se,
+            "The standard error belongs to the log odds. Add it before you apply the sigmoid.": (
+                p + 1.96 * se
+            ),
             "Those are odds. Turn them into a probability.": upper / (1 - upper),
             "A 95% interval reaches 1.96 standard errors.": float(ml.sigmoid(eta + se)),
         },
@@ -358,10 +358,9 @@ def two_reasons(rng: np.random.Generator) -> Variant:
         places=2,
         tolerance=0.03,
         slips={
-            "That is a ratio of risks. Odds divide by those who did not recover.": yes[0]
-            / size[:, 0].sum()
-            * size[:, 1].sum()
-            / yes[1]
+            "That is a ratio of risks. Odds divide by those who did not recover.": (
+                yes[0] / size[:, 0].sum() * size[:, 1].sum() / yes[1]
+            )
         },
         steps=[
             (

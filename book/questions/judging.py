@@ -152,10 +152,8 @@ def roc_costs(rng: np.random.Generator) -> Variant:
     aims=["Draw an ROC"],
 )
 def area(rng: np.random.Generator) -> Variant:
-    scores, positives = (
-        rng.choice(np.arange(1, 20), int(rng.integers(7, 10)), replace=False) / 20,
-        int(rng.integers(3, 5)),
-    )
+    scores = rng.choice(np.arange(1, 20), int(rng.integers(7, 10)), replace=False) / 20
+    positives = int(rng.integers(3, 5))
     yes, no = np.sort(scores[:positives]), np.sort(scores[positives:])
     wins = (yes[:, None] > no).sum(axis=1)
     auc = wins.sum() / (len(yes) * len(no))
@@ -168,9 +166,8 @@ def area(rng: np.random.Generator) -> Variant:
         slips={
             "You counted the pairs in which the negative scores higher.": 1 - auc,
             "That is the accuracy at a threshold of 0.5. The area uses no threshold.": (
-                np.sum(yes >= 0.5) + np.sum(no < 0.5)
-            )
-            / len(scores),
+                (np.sum(yes >= 0.5) + np.sum(no < 0.5)) / len(scores)
+            ),
         },
         steps=[
             (

@@ -60,8 +60,9 @@ def one_round(rng: np.random.Generator) -> Variant:
         places=2,
         slips={
             "That is the median of its points. The update takes their mean.": np.median(x[right]),
-            "The old centroid is not counted as one more point.": (x[right].sum() + start[1])
-            / (right.sum() + 1),
+            "The old centroid is not counted as one more point.": (
+                (x[right].sum() + start[1]) / (right.sum() + 1)
+            ),
         },
         steps=[
             (
@@ -99,17 +100,13 @@ def one_round(rng: np.random.Generator) -> Variant:
     "What will the big run cost?", minutes=3, section="what-a-run-costs", aims=["Say what a run"]
 )
 def cost(rng: np.random.Generator) -> Variant:
-    seconds, rows, clusters = (
-        int(rng.integers(2, 10)),
-        int(rng.choice([10, 20, 50])),
-        int(rng.integers(2, 5)),
-    )
-    n, k, p, starts = (
-        10000 * int(rng.integers(1, 6)),
-        int(rng.integers(3, 9)),
-        20 * int(rng.integers(2, 6)),
-        int(rng.choice([5, 10])),
-    )
+    seconds = int(rng.integers(2, 10))
+    rows = int(rng.choice([10, 20, 50]))
+    clusters = int(rng.integers(2, 5))
+    n = 10000 * int(rng.integers(1, 6))
+    k = int(rng.integers(3, 9))
+    p = 20 * int(rng.integers(2, 6))
+    starts = int(rng.choice([5, 10]))
     minutes = seconds * rows * clusters * starts / 4 / 60
     part = Number(
         "If each run takes as many iterations as the trial did, how many minutes will that take?",
@@ -156,8 +153,9 @@ def plus_plus(rng: np.random.Generator) -> Variant:
         unit="proportion",
         slips={
             "The chances go with the *squared* distances.": D[asked] / D.sum(),
-            "Measure each point from its *nearest* centroid.": gaps[asked, 0] ** 2
-            / np.sum(gaps[:, 0] ** 2),
+            "Measure each point from its *nearest* centroid.": (
+                gaps[asked, 0] ** 2 / np.sum(gaps[:, 0] ** 2)
+            ),
         },
         steps=[
             f"The squared distances to the nearest centroid are {listed(D**2)}.",

@@ -30,10 +30,12 @@ def silhouette(rng: np.random.Generator) -> Variant:
         width,
         places=2,
         slips={
-            "Leave the point itself out of the mean for its own cluster.": (b - 2 * a / 3)
-            / max(2 * a / 3, b),
-            "Use only the nearest other cluster.": (np.mean(means) - a)
-            / max(a, float(np.mean(means))),
+            "Leave the point itself out of the mean for its own cluster.": (
+                (b - 2 * a / 3) / max(2 * a / 3, b)
+            ),
+            "Use only the nearest other cluster.": (
+                (np.mean(means) - a) / max(a, float(np.mean(means)))
+            ),
         },
         steps=[
             (
@@ -94,10 +96,8 @@ def elbow(rng: np.random.Generator) -> Variant:
 
 @question("The cheapest merge", section="splitting-and-merging", aims=["Work out what"])
 def cheapest_merge(rng: np.random.Generator) -> Variant:
-    sizes, centres = (
-        rng.choice([2, 3, 4, 6, 12, 20, 30, 60], 3, replace=False),
-        rng.integers(0, 7, (3, 2)),
-    )
+    sizes = rng.choice([2, 3, 4, 6, 12, 20, 30, 60], 3, replace=False)
+    centres = rng.integers(0, 7, (3, 2))
     pairs = [(0, 1), (0, 2), (1, 2)]
     squares = np.array([np.sum((centres[i] - centres[j]) ** 2) for i, j in pairs])
     rises = squares * [sizes[i] * sizes[j] / (sizes[i] + sizes[j]) for i, j in pairs]
@@ -149,8 +149,9 @@ def cosine(rng: np.random.Generator) -> Variant:
         places=2,
         slips={
             "That is the cosine. The distance is 1 minus it.": cosines[0],
-            "That note is nearer by Euclidean distance, only because it is short too.": 1
-            - cosines[1],
+            "That note is nearer by Euclidean distance, only because it is short too.": (
+                1 - cosines[1]
+            ),
         },
         steps=[
             (
@@ -248,16 +249,12 @@ def failure(rng: np.random.Generator) -> Variant:
 
 @question("A responsibility", section="responsibilities", aims=["Work out a Gaussian"])
 def responsibility(rng: np.random.Generator) -> Variant:
-    weight, sds = (
-        int(rng.choice([2, 3, 4, 6, 7, 8])) / 10,
-        rng.choice([1, 2, 4, 5], 2, replace=False),
-    )
+    weight = int(rng.choice([2, 3, 4, 6, 7, 8])) / 10
+    sds = rng.choice([1, 2, 4, 5], 2, replace=False)
     x, z = int(rng.integers(20, 40)), rng.choice([0.5, 1, 1.5, 2], 2)
-    weights, means, bells = (
-        np.array([weight, round(1 - weight, 1)]),
-        x + z * sds * [-1, 1],
-        np.exp(-(z**2) / 2),
-    )
+    weights = np.array([weight, round(1 - weight, 1)])
+    means = x + z * sds * [-1, 1]
+    bells = np.exp(-(z**2) / 2)
     terms = weights / sds * bells
     r = terms[0] / terms.sum()
     part = Number(
@@ -267,8 +264,9 @@ def responsibility(rng: np.random.Generator) -> Variant:
         unit="proportion",
         slips={
             "You left out the weights.": (bells / sds)[0] / (bells / sds).sum(),
-            r"Each density has a factor $1/\sigma$: a wider bell is lower.": (weights * bells)[0]
-            / (weights @ bells),
+            r"Each density has a factor $1/\sigma$: a wider bell is lower.": (
+                (weights * bells)[0] / (weights @ bells)
+            ),
         },
         steps=[
             f"The row is {z[0]:g} and {z[1]:g} standard deviations from the two means.",
@@ -293,12 +291,10 @@ def responsibility(rng: np.random.Generator) -> Variant:
     "A mixture's BIC", minutes=4, section="choosing-the-shape-and-k", aims=["Work out a Gaussian"]
 )
 def bic(rng: np.random.Generator) -> Variant:
-    n, p, k, shape = (
-        50 * int(rng.integers(3, 12)),
-        int(rng.integers(2, 6)),
-        int(rng.integers(2, 5)),
-        str(rng.choice(["full", "diag"])),
-    )
+    n = 50 * int(rng.integers(3, 12))
+    p = int(rng.integers(2, 6))
+    k = int(rng.integers(2, 5))
+    shape = str(rng.choice(["full", "diag"]))
     fit = -int(n * p * rng.uniform(1, 1.4))
     each = p * (p + 1) // 2 if shape == "full" else p
     d = k - 1 + k * p + k * each
@@ -309,8 +305,9 @@ def bic(rng: np.random.Generator) -> Variant:
         places=0,
         slips={
             "The weights add up to 1, so one of them is not free.": score + np.log(n),
-            "A covariance matrix is symmetric, and a diagonal one has only $p$ entries.": score
-            + k * (p * p - each) * np.log(n),
+            "A covariance matrix is symmetric, and a diagonal one has only $p$ entries.": (
+                score + k * (p * p - each) * np.log(n)
+            ),
             "The means are parameters too.": score - k * p * np.log(n),
         },
         steps=[
@@ -340,11 +337,9 @@ def bic(rng: np.random.Generator) -> Variant:
     aims=["Compress"],
 )
 def photograph(rng: np.random.Generator) -> Variant:
-    width, height, bits = (
-        40 * int(rng.integers(3, 21)),
-        20 * int(rng.integers(5, 21)),
-        int(rng.integers(2, 8)),
-    )
+    width = 40 * int(rng.integers(3, 21))
+    height = 20 * int(rng.integers(5, 21))
+    bits = int(rng.integers(2, 8))
     k, labels = 2**bits, width * height * bits // 8
     part = Number(
         "How many bytes hold the labels and the list of colours together?",

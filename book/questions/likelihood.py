@@ -210,10 +210,8 @@ def gradient_check(rng: np.random.Generator) -> Variant:
     aims=["Show by simulation"],
 )
 def simulation(rng: np.random.Generator) -> Variant:
-    beta, sizes = (
-        int(rng.integers(12, 25)) / 10,
-        int(rng.integers(20, 35)) * 2 * np.array([1, 4, 16]),
-    )
+    beta = int(rng.integers(12, 25)) / 10
+    sizes = int(rng.integers(20, 35)) * 2 * np.array([1, 4, 16])
     rows = []
     for n in sizes:
         # With one yes-or-no input, the estimate is the difference between two groups' log odds.

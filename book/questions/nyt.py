@@ -17,10 +17,8 @@ import mlcourse as ml
 @question("A tf-idf weight", section="from-text-to-numbers", aims=["Turn documents"])
 def tf_idf(rng: np.random.Generator) -> Variant:
     n = int(rng.choice([60, 100, 120, 200]))
-    counts, spread = (
-        np.array([rng.integers(6, 15), *rng.integers(1, 6, 2)]),
-        np.array([n, *(n // rng.choice([2, 4, 5, 10, 20], 2, replace=False))]),
-    )
+    counts = np.array([rng.integers(6, 15), *rng.integers(1, 6, 2)])
+    spread = np.array([n, *(n // rng.choice([2, 4, 5, 10, 20], 2, replace=False))])
     weights = counts * np.log(n / spread)
     value = weights[1] / np.linalg.norm(weights)
     part = Number(
@@ -29,8 +27,9 @@ def tf_idf(rng: np.random.Generator) -> Variant:
         places=2,
         slips={
             "Now divide by the length of the row.": weights[1],
-            "The length is the root of the sum of squares, not the sum.": weights[1]
-            / weights.sum(),
+            "The length is the root of the sum of squares, not the sum.": (
+                weights[1] / weights.sum()
+            ),
             r"Multiply each count by $\ln(n/d)$ first.": counts[1] / np.linalg.norm(counts),
         },
         steps=[
@@ -72,9 +71,9 @@ def wide(rng: np.random.Generator) -> Variant:
         times,
         places=1,
         slips={
-            "Share the variance among the components that exist, not among the columns.": first
-            * p
-            / 100
+            "Share the variance among the components that exist, not among the columns.": (
+                first * p / 100
+            )
         },
         steps=[
             (

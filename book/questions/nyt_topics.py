@@ -13,11 +13,9 @@ from question_bank import (
     "Why keep the table sparse?", minutes=4, section="principal-components", aims=["Run tf-idf"]
 )
 def sparse(rng: np.random.Generator) -> Variant:
-    n, p, words = (
-        10000 * int(rng.integers(2, 20)),
-        1000 * int(rng.integers(5, 40)),
-        20 * int(rng.integers(4, 16)),
-    )
+    n = 10000 * int(rng.integers(2, 20))
+    p = 1000 * int(rng.integers(5, 40))
+    words = 20 * int(rng.integers(4, 16))
     times = 8 * p / (12 * words)
     part = Number(
         (
@@ -95,10 +93,8 @@ def comes_back(rng: np.random.Generator) -> Variant:
 )
 def search(rng: np.random.Generator) -> Variant:
     n, k = 1000 * int(rng.integers(4, 10)), 10 * int(rng.integers(5, 13))
-    sizes, found = (
-        rng.integers(40, 220, 6),
-        rng.multinomial(10, [0.34, 0.24, 0.16, 0.1, 0.08, 0.08]),
-    )
+    sizes = rng.integers(40, 220, 6)
+    found = rng.multinomial(10, [0.34, 0.24, 0.16, 0.1, 0.08, 0.08])
     target = int(rng.choice([70, 80, 90]))
     opened = int(np.argmax(10 * found.cumsum() >= target)) + 1
     stories = sizes[:opened].sum()

@@ -16,10 +16,8 @@ from question_bank import (
 
 @question("A step downhill", section="the-line-search", aims=["Derive gradient descent"])
 def downhill(rng: np.random.Generator) -> Variant:
-    h, x = (
-        np.array([rng.integers(1, 4), rng.integers(4, 10)]),
-        rng.choice([-3, -2, -1, 1, 2, 3, 4], 2),
-    )
+    h = np.array([rng.integers(1, 4), rng.integers(4, 10)])
+    x = rng.choice([-3, -2, -1, 1, 2, 3, 4], 2)
     g, rate = h * x, float(rng.choice([0.05, 0.1, 0.2, 0.3]))
     new, best = x[1] - rate * g[1], g @ g / (g @ (h * g))
     fixed = Number(
@@ -45,8 +43,9 @@ def downhill(rng: np.random.Generator) -> Variant:
         best,
         places=3,
         slips={
-            "That is the best fixed rate for a long run, and not the best for this step.": 2
-            / h.sum()
+            "That is the best fixed rate for a long run, and not the best for this step.": (
+                2 / h.sum()
+            )
         },
         steps=[
             (
@@ -68,11 +67,9 @@ def downhill(rng: np.random.Generator) -> Variant:
 
 @question("A narrow valley", section="narrow-valleys", aims=["Predict its speed"])
 def valley(rng: np.random.Generator) -> Variant:
-    low, kappa, times = (
-        int(rng.integers(2, 9)),
-        int(rng.integers(3, 20)),
-        int(rng.choice([2, 3, 5, 10])),
-    )
+    low = int(rng.integers(2, 9))
+    kappa = int(rng.integers(3, 20))
+    times = int(rng.choice([2, 3, 5, 10]))
     digits = int(rng.integers(2, 5))
     rate = (kappa - 1) / (kappa + 1)
     steps = digits * np.log(10) / -np.log(rate)
@@ -188,12 +185,10 @@ def last_gradient(rng: np.random.Generator) -> Variant:
 )
 def cost(rng: np.random.Generator) -> Variant:
     n, p = int(rng.choice([2, 5, 10, 20])) * 1000, int(rng.choice([5, 10, 20, 50, 100, 200]))
-    newton, bfgs, epochs, batch = (
-        int(rng.integers(5, 10)),
-        10 * int(rng.integers(3, 12)),
-        10 * int(rng.integers(3, 12)),
-        int(rng.choice([20, 50, 100])),
-    )
+    newton = int(rng.integers(5, 10))
+    bfgs = 10 * int(rng.integers(3, 12))
+    epochs = 10 * int(rng.integers(3, 12))
+    batch = int(rng.choice([20, 50, 100]))
     updates = epochs * n // batch
     passes = {"Newton": newton * p, "BFGS": bfgs, "SGD": epochs}
     order = sorted(passes, key=passes.__getitem__)

@@ -158,10 +158,8 @@ def scree(rng: np.random.Generator) -> Variant:
 
 @question("Rebuilding an entry", minutes=4, section="reconstruction", aims=["Measure the variance"])
 def reconstruction(rng: np.random.Generator) -> Variant:
-    z, phi = (
-        rng.integers(-25, 26, 2) / 10,
-        rng.choice([-0.6, -0.4, -0.2, 0.3, 0.5, 0.7], 2, replace=False),
-    )
+    z = rng.integers(-25, 26, 2) / 10
+    phi = rng.choice([-0.6, -0.4, -0.2, 0.3, 0.5, 0.7], 2, replace=False)
     mean, sd = int(rng.integers(60, 80)), int(rng.integers(8, 15))
     scaled = z @ phi
     part = Number(

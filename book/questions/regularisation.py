@@ -75,12 +75,10 @@ def separation(rng: np.random.Generator) -> Variant:
 
 @question("A penalised Newton step", section="the-l2-penalty", aims=["Add an L2"])
 def penalised_step(rng: np.random.Generator) -> Variant:
-    beta, g, h, strength = (
-        int(rng.integers(2, 9)) / 2,
-        -int(rng.integers(1, 9)) / 2,
-        int(rng.integers(1, 8)),
-        int(rng.integers(2, 7)),
-    )
+    beta = int(rng.integers(2, 9)) / 2
+    g = -int(rng.integers(1, 9)) / 2
+    h = int(rng.integers(1, 8))
+    strength = int(rng.integers(2, 7))
     slope, curvature = g + strength * beta, h + strength
     new = beta - slope / curvature
     part = Number(
@@ -90,8 +88,9 @@ def penalised_step(rng: np.random.Generator) -> Variant:
         slips={
             "That step ignores the penalty.": beta - g / h,
             r"The penalty adds $\lambda$ to the curvature too.": beta - slope / h,
-            r"The ½ in the penalty cancels the 2 from differentiating $\beta^2$.": beta
-            - (g + 2 * strength * beta) / (h + 2 * strength),
+            r"The ½ in the penalty cancels the 2 from differentiating $\beta^2$.": (
+                beta - (g + 2 * strength * beta) / (h + 2 * strength)
+            ),
         },
         steps=[
             (

@@ -16,10 +16,8 @@ from question_bank import (
 
 @question("From invoices to one row", section="one-row-for-each-customer", aims=["Turn a table"])
 def one_row(rng: np.random.Generator) -> Variant:
-    days, amounts = (
-        np.sort(rng.choice(np.arange(1, 30), 6, replace=False)),
-        5 * rng.choice(np.arange(4, 60), 6, replace=False),
-    )
+    days = np.sort(rng.choice(np.arange(1, 30), 6, replace=False))
+    amounts = 5 * rng.choice(np.arange(4, 60), 6, replace=False)
     who = np.array([*rng.permutation(["17", "17", "17", "42", "none"]), "17"])
     own = np.flatnonzero(who[:5] == "17")
     amounts[5] = -amounts[rng.choice(own[:2])]
@@ -29,8 +27,9 @@ def one_row(rng: np.random.Generator) -> Variant:
         spend,
         slips={
             "Dropping the cancellation leaves in the order that it undid.": amounts[own].sum(),
-            "An invoice with no customer cannot be given to anyone.": spend
-            + amounts[who == "none"][0],
+            "An invoice with no customer cannot be given to anyone.": (
+                spend + amounts[who == "none"][0]
+            ),
         },
         steps=[
             (

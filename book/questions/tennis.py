@@ -79,10 +79,8 @@ def checking(rng: np.random.Generator) -> Variant:
 )
 def classifier(rng: np.random.Generator) -> Variant:
     men, women = int(rng.integers(250, 400)), int(rng.integers(100, 220))
-    a, b = (
-        int(rng.binomial(men, rng.uniform(0.7, 0.9))),
-        int(rng.binomial(women, rng.uniform(0.1, 0.35))),
-    )
+    a = int(rng.binomial(men, rng.uniform(0.7, 0.9)))
+    b = int(rng.binomial(women, rng.uniform(0.1, 0.35)))
     n, right = men + women, a + women - b
     gain = 100 * (right - men) / n
     counts = np.array([[a, men - a], [b, women - b]])[:, :: rng.choice([-1, 1])]
@@ -97,8 +95,9 @@ def classifier(rng: np.random.Generator) -> Variant:
         tolerance=0.15,
         unit="percent",
         slips={
-            "The simple rule scores more than 50%, since one draw is commoner.": 100 * right / n
-            - 50,
+            "The simple rule scores more than 50%, since one draw is commoner.": (
+                100 * right / n - 50
+            ),
             "That is the accuracy itself.": 100 * right / n,
         },
         steps=[

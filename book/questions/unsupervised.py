@@ -73,10 +73,8 @@ def kind_of_problem(rng: np.random.Generator) -> Variant:
 )
 def larger_goal(rng: np.random.Generator) -> Variant:
     names, base = ["A", "B", "C"], int(rng.integers(20, 40))
-    tightness, past = (
-        rng.choice(np.arange(20, 70), 3, replace=False) / 100,
-        base + rng.choice(np.arange(8, 25), 3, replace=False),
-    )
+    tightness = rng.choice(np.arange(20, 70), 3, replace=False) / 100
+    past = base + rng.choice(np.arange(8, 25), 3, replace=False)
     fresh = base + rng.choice([-9, -7, -5, -3, 3, 5, 8], 3, replace=False)
     require(tightness.argmax() != fresh.argmax() and past.argmax() != fresh.argmax())
     require(fresh.max() < base or rng.random() < 0.4)

@@ -28,10 +28,8 @@ arrests = cache(ml.datasets.load_usarrests)
 def biplot(rng: np.random.Generator) -> Variant:
     states = arrests().sample(35, random_state=rng)
     pca = ml.fit_pca(states, scale=True)
-    scores, loadings = (
-        pca.scores.to_numpy()[:, :2].round(1),
-        pca.loadings.to_numpy()[:, :2].round(2),
-    )
+    scores = pca.scores.to_numpy()[:, :2].round(1)
+    loadings = pca.loadings.to_numpy()[:, :2].round(2)
     arrows, j = 3 * loadings, int(rng.integers(4))
     require(np.diff(np.sort(arrows[:, 1])).min() > 0.45, "room for the arrows' names")
     column, misleading = states.columns[j], rng.random() < 0.5
@@ -112,10 +110,8 @@ def naming(rng: np.random.Generator) -> Variant:
         order
     ] + rng.normal(0, 2, (200, 4))
     pca = ml.fit_pca(X, scale=True)
-    loadings, m = (
-        (pca.loadings.to_numpy()[:, :3] * rng.choice([-1, 1], 3)).round(2),
-        int(rng.integers(2)),
-    )
+    loadings = (pca.loadings.to_numpy()[:, :3] * rng.choice([-1, 1], 3)).round(2)
+    m = int(rng.integers(2))
     require(abs(loadings).min() > 0.3)
     right, z = list(contrasts)[order[m]], rng.integers(-20, 21, 4) / 10
     require(z[:2].any() and abs(z[2:]).sum() > 0.5)

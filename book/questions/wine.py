@@ -170,9 +170,9 @@ def rand_index(rng: np.random.Generator) -> Variant:
         places=2,
         slips={
             "That is the plain Rand index, with no allowance for luck.": (N + 2 * T - A - B) / N,
-            "Take what luck would give off the bottom as well as the top.": 2
-            * (T - chance)
-            / (A + B),
+            "Take what luck would give off the bottom as well as the top.": (
+                2 * (T - chance) / (A + B)
+            ),
         },
         steps=[
             (

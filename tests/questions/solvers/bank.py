@@ -10,9 +10,10 @@ def columns(shown, r):
     spline = SplineTransformer(int(shown.find("n_knots=#"))).fit([[0], [1]])
     before, after = shown.find("from €# to €#?")
     change = shown.find("coefficient is #. ") * (r(np.log(after)) - r(np.log(before)))
-    return sum(
-        shown.find("has # levels, `education` has #, ")
-    ) + spline.n_features_out_ + 1, np.exp(change)
+    return (
+        sum(shown.find("has # levels, `education` has #, ")) + spline.n_features_out_ + 1,
+        np.exp(change),
+    )
 
 
 def monday(shown, r):

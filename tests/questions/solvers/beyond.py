@@ -23,9 +23,10 @@ def kernel(shown, r):
 def mixtures(shown, r):
     variance, score = shown.find("variance #. A row scores # on")
     (k1, k2), a2 = shown.find("are $#$ and $#$"), shown.find(r"y = \sqrt{#}")
-    return score / r(variance**0.5), a2**2 * (k1 + 3) + 6 * a2 * (1 - a2) + (1 - a2) ** 2 * (
-        k2 + 3
-    ) - 3
+    return (
+        score / r(variance**0.5),
+        a2**2 * (k1 + 3) + 6 * a2 * (1 - a2) + (1 - a2) ** 2 * (k2 + 3) - 3,
+    )
 
 
 def limits(shown, r):

@@ -24,9 +24,10 @@ def kept_and_lost(shown, r):
 
 def from_the_svd(shown, r):
     s, *Vt = np.reshape(numbers(shown.printed().split("s:")[1]), (4, 3))
-    return r(s[1] / (shown.find("of # people") - 1)) * s[1], (
-        np.array(Vt) @ shown.find("(#, #, #)")
-    )[1]
+    return (
+        r(s[1] / (shown.find("of # people") - 1)) * s[1],
+        (np.array(Vt) @ shown.find("(#, #, #)"))[1],
+    )
 
 
 def solver(shown, r):

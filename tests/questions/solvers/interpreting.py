@@ -20,9 +20,10 @@ def summary(shown, r):
     slope, se, *_ = numbers(shown.printed().splitlines()[-1])
     more, claim = shown.find("that # mm more multiply the odds by #. ")
     z = (slope - np.log(claim) / more) / se
-    return np.exp(more * r(slope + 1.96 * se)), "compatible" if abs(
-        z
-    ) < 1.96 else "larger" if z > 0 else "smaller"
+    return (
+        np.exp(more * r(slope + 1.96 * se)),
+        "compatible" if abs(z) < 1.96 else "larger" if z > 0 else "smaller",
+    )
 
 
 def likelihood_ratio(shown, r):
@@ -50,6 +51,7 @@ def two_reasons(shown, r):
     treated, untreated = (r(special.logit(p)) for p in recovered.sum(axis=0) / size.sum(axis=0))
     if np.allclose(*(recovered / size), atol=0.01):
         return np.exp(treated - untreated), "Nothing"
-    return np.exp(treated - untreated), "no confounder" if np.linalg.matrix_rank(
-        size
-    ) == 1 else "is a confounder"
+    return (
+        np.exp(treated - untreated),
+        "no confounder" if np.linalg.matrix_rank(size) == 1 else "is a confounder",
+    )

@@ -7,8 +7,9 @@ from tests.questions.reading import numbers
 
 def confusion(shown, r):
     counts, cost = [n for row in shown.table() for n in row[1:]], shown.find("as # false")
-    return recall_score([0, 0, 1, 1], [0, 1, 0, 1], sample_weight=counts), optimize.brentq(
-        lambda p: cost * p - (1 - p), 0, 1
+    return (
+        recall_score([0, 0, 1, 1], [0, 1, 0, 1], sample_weight=counts),
+        optimize.brentq(lambda p: cost * p - (1 - p), 0, 1),
     )
 
 

@@ -33,6 +33,7 @@ def gradient_check(shown, r):
 
 def simulation(shown, r):
     first, _, last = shown.table()
-    return 100 * (first[1] / shown.find("slope is #. ") - 1), last[2] * r(
-        (last[0] / shown.find("expect with # rows")) ** 0.5
+    return (
+        100 * (first[1] / shown.find("slope is #. ") - 1),
+        last[2] * r((last[0] / shown.find("expect with # rows")) ** 0.5),
     )

@@ -19,8 +19,6 @@ def second_opinion(shown, r):
 
 
 def heat_map(shown, r):
-    means, row = (
-        np.reshape(numbers(shown.alt), (3, 4)),
-        "ABC".index(re.search(r"of (\w) ", shown.prompts[0])[1]),
-    )
+    means = np.reshape(numbers(shown.alt), (3, 4))
+    row = "ABC".index(re.search(r"of (\w) ", shown.prompts[0])[1])
     return ["WXYZ"[abs(np.delete(means, row, axis=0) - means[row]).min(axis=0).argmax()]]

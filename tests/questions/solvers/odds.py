@@ -7,9 +7,10 @@ from tests.questions.reading import numbers
 def straight_line(shown, r):
     a, b = shown.find(r"\hat y = # + #x")
     beta, x = shown.find(r"\beta_1 = #"), np.linspace(-1, 1, 2001)
-    return optimize.brentq(lambda h: a + b * h - 1, 0, 999), np.gradient(
-        special.expit(beta * x), x
-    ).max()
+    return (
+        optimize.brentq(lambda h: a + b * h - 1, 0, 999),
+        np.gradient(special.expit(beta * x), x).max(),
+    )
 
 
 def three_scales(shown, r):

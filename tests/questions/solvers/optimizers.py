@@ -16,8 +16,9 @@ def downhill(shown, r):
 def valley(shown, r):
     H, times = np.reshape(numbers(shown.text), (2, 2)), shown.find("are # times")
     shrink = abs(np.linalg.eigvals(np.eye(2) - 2 * H / np.trace(H))).max()
-    return -np.log(shown.find("error by #?")) / r(np.log(r(shrink))), np.linalg.cond(
-        H * np.outer([1, times], [1, times])
+    return (
+        -np.log(shown.find("error by #?")) / r(np.log(r(shrink))),
+        np.linalg.cond(H * np.outer([1, times], [1, times])),
     )
 
 

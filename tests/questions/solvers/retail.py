@@ -13,8 +13,9 @@ def one_row(shown, r):
 
 def category(shown, r):
     sd, a, b = shown.find("deviation is #. "), *shown.find("£# and £#. ")
-    return (r(np.log(b)) - r(np.log(a))) / sd, 1 / r(
-        stats.bernoulli(shown.find("the #% of") / 100).std()
+    return (
+        (r(np.log(b)) - r(np.log(a))) / sd,
+        1 / r(stats.bernoulli(shown.find("the #% of") / 100).std()),
     )
 
 
