@@ -50,6 +50,7 @@ class Stepper(anywidget.AnyWidget):
     """
 
     _esm, _css = embed.WIDGET_SCRIPT, embed.STYLE
+    _ipython_display_ = None  # ipywidgets 7 has one, which would show the widget without its HTML
     step = traitlets.Int(0).tag(sync=True)
     error = traitlets.Unicode()
     outline = traitlets.Dict().tag(sync=True)  # the title and the controls
