@@ -51,7 +51,7 @@ sphinx:
       navbar_persistent: [] # else there are two search boxes, and the phone menu is dead
       use_fullscreen_button: false
       toc_title: On this page
-      footer_content_items: [author.html, extra-footer.html]
+      footer_content_items: [author.html, extra-footer.html, notices-link.html]
       extra_footer: Text under CC BY 4.0, code under the MIT licence. Each data set keeps its own notice.
       pygments_light_style: a11y-high-contrast-light
       pygments_dark_style: github-dark-high-contrast

@@ -32,7 +32,7 @@ def test_only_the_contents_are_published(site):
 
     built = {name for name in names(site.rglob("*.html"), site) if not name.startswith("_static/")}
     slides = {f"slides/{name}" for name in [*decks(), "index"]}
-    assert built == {*pages(), *slides, "index", "search"}
+    assert built == {*pages(), *slides, "index", "notices", "search"}
     sources = [path for path in (site / "_sources").rglob("*.*") if path.suffix != ".js"]
     assert names(sources, site / "_sources") == set(pages())
     assert not (site / "_downloads").exists(), "a link copied a file from outside the contents"

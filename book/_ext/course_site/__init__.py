@@ -10,6 +10,7 @@ MODULES = (
     "launch",
     "links",
     "maths",
+    "notices",
     "numbers",
     "offline",
     "practice",
