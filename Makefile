@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 NODE_MODULES := node_modules/.package-lock.json
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist loadscope
 
-.PHONY: book serve test data lab lint bundle refresh bench pdf
+.PHONY: book serve test test-fast data lab lint bundle refresh bench pdf
 
 # The site, in _build/html. It starts afresh, so that no stale page is ever published.
 book: .venv/book-installed
@@ -16,7 +17,11 @@ serve: book
 
 # Unit tests, doctests, strict nbval and browser tests. TESTFLAGS goes to pytest.
 test: .venv/dev-installed $(NODE_MODULES)
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist loadscope $(TESTFLAGS)
+	$(PYTEST) $(TESTFLAGS)
+
+# The same, less the slow kinds: browsers, builds of the site, nbval and the grader's sandbox.
+test-fast: .venv/dev-installed
+	$(PYTEST) -m 'not heavy and not clean_install' $(TESTFLAGS)
 
 data: .venv/book-installed
 	$(BIN)/python -m mlcourse.datasets

@@ -7,10 +7,20 @@ import pytest
 
 from mlcourse.datasets.downloads import DOWNLOADS, is_cached
 
-pytest_plugins = ["tests.browser", "tests.building"]
+pytest_plugins = ["tests.browser", "tests.building", "tests.sandboxing"]
 
 # A script and some examples, which doctest collection would run.
 collect_ignore = ["tests/install/first_use.py", "tests/widgets/cases"]
+
+# A test that needs one of these, even through another fixture, is left out of `make test-fast`.
+HEAVY_FIXTURES = {
+    "browser",
+    "working_sandbox",
+    "site_build",
+    "sample_site",
+    "small_site",
+    "own_site",
+}
 
 NO_DATA = "run `make data`"
 NOT_APPLICABLE = "does not apply here"
@@ -31,6 +41,12 @@ def pytest_addoption(parser):
 def downloads_loaded_by(path):
     text = path.read_text(encoding="utf-8") if path.suffix == ".ipynb" else ""
     return {name for name in DOWNLOADS if f"load_{name}(" in text}
+
+
+def pytest_itemcollected(item):
+    fixtures = getattr(item, "fixturenames", ())
+    if item.path.suffix == ".ipynb" or HEAVY_FIXTURES.intersection(fixtures):
+        item.add_marker("heavy")
 
 
 def pytest_collection_modifyitems(items):

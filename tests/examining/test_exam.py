@@ -14,6 +14,7 @@ def pages(path):
     return [page.extract_text() for page in PdfReader(path).pages]
 
 
+@pytest.mark.heavy
 @pytest.mark.skipif(CHROMIUM is None, reason=MISSING)
 def test_versions_have_the_same_marks_and_keys_of_their_own(run, course):
     words = 'exam newton mine --problems newton/2:8 --versions 2 --title A<b>"1 --seed 5'

@@ -16,9 +16,10 @@ from mlcourse.classroom.verdicts import CHECKS
 from mlgrader.cli import main
 from scripts.contents import ROOT
 from tests.browser import PHONE, visit
-from tests.grader.mock_class import needs_sandbox, read_grades, write_zip
+from tests.grader.mock_class import read_grades, write_zip
 from tests.hands_on.hosting import hosted
 from tests.hands_on.sample import run
+from tests.sandboxing import needs_sandbox
 
 NEEDED = [["nyt.components_needed", "needed"]]
 CUMULATIVE = "def cumulative(v): return np.cumsum(v) / np.sum(v)"

@@ -6,25 +6,10 @@ import csv
 import zipfile
 
 import nbformat
-import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from mlgrader.cli import main
-from mlgrader.errors import ClassroomError
 from mlgrader.publishing.assignment import load_assignment
-from mlgrader.running.sandbox import require_bubblewrap
-
-
-def why_no_sandbox():
-    try:
-        require_bubblewrap()
-    except ClassroomError as error:
-        return str(error).split(" Or pass")[0]
-    return ""
-
-
-NO_SANDBOX = why_no_sandbox()
-needs_sandbox = pytest.mark.skipif(bool(NO_SANDBOX), reason=NO_SANDBOX)
 
 
 def cell(name, source, *, make=new_code_cell, solution=False, points=None):

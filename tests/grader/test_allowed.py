@@ -10,14 +10,8 @@ from mlgrader.publishing.allowed import read_allowed
 from mlgrader.publishing.assignment import assignment_names, load_assignment
 from mlgrader.publishing.tasks import read_tests
 from mlgrader.store.opening import read_folder
-from tests.grader.mock_class import (
-    attempt,
-    needs_sandbox,
-    position,
-    run_grade,
-    source_notebook,
-    write_course,
-)
+from tests.grader.mock_class import attempt, position, run_grade, source_notebook, write_course
+from tests.sandboxing import needs_sandbox
 
 ROOT = Path(__file__).parents[2]
 SPREAD = "def spread(values):\n    return {}"

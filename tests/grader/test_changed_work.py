@@ -11,8 +11,9 @@ from mlgrader.returning.report import write_report
 from mlgrader.store.marks import Mark, save_mark
 from mlgrader.store.opening import read_folder
 from mlgrader.store.paper import read_paper
-from tests.grader.mock_class import needs_sandbox, read_grades, run_grade
+from tests.grader.mock_class import read_grades, run_grade
 from tests.grader.mock_marking import give, graded_class
+from tests.sandboxing import needs_sandbox
 
 pytestmark = needs_sandbox
 

@@ -8,8 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import visit
-from tests.grader.mock_class import needs_sandbox
 from tests.grader.mock_marking import give, graded_class, marking, press, read_csv, run
+from tests.sandboxing import needs_sandbox
 
 CANVAS = """Student,ID,SIS Login ID,Section,Quiz (7),hw1 (8),Current Score
     Points Possible,,,,5.00,28.00,(read only)

@@ -17,8 +17,9 @@ from mlgrader.marking.previews import previews
 from mlgrader.store.opening import read_folder
 from mlgrader.store.records import Record
 from tests.browser import visit
-from tests.grader.mock_class import needs_sandbox, read_grades
+from tests.grader.mock_class import read_grades
 from tests.grader.mock_marking import give, graded_class, marking, press, run
+from tests.sandboxing import needs_sandbox
 
 pytestmark = needs_sandbox
 expect.set_options(timeout=60_000)

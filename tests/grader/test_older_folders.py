@@ -16,8 +16,9 @@ from mlgrader.store.opening import read_folder
 from mlgrader.store.paper import read_paper
 from mlgrader.store.records import locked
 from tests.browser import visit
-from tests.grader.mock_class import needs_sandbox, read_grades, run_grade
+from tests.grader.mock_class import read_grades, run_grade
 from tests.grader.mock_marking import marking, press, read_csv, run
+from tests.sandboxing import needs_sandbox
 
 COMMENTS = {
     "format1": {

@@ -15,7 +15,6 @@ from mlgrader.store.records import locked
 from tests.grader.mock_class import (
     attempt,
     cell,
-    needs_sandbox,
     position,
     read_grades,
     run_grade,
@@ -23,6 +22,7 @@ from tests.grader.mock_class import (
     source_notebook,
     write_course,
 )
+from tests.sandboxing import needs_sandbox
 
 pytestmark = needs_sandbox
 

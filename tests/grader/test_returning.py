@@ -12,8 +12,8 @@ from dataclasses import replace
 import pytest
 
 from mlgrader.store.opening import read_folder
-from tests.grader.mock_class import needs_sandbox
 from tests.grader.mock_marking import give, graded_class, read_csv, run
+from tests.sandboxing import needs_sandbox
 
 pytestmark = needs_sandbox
 

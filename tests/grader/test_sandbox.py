@@ -12,7 +12,8 @@ from mlgrader.runner.protocol import Test
 from mlgrader.running import sandbox as sandbox_module
 from mlgrader.running.execution import MAX_TASKS, Plan, Step, execute
 from mlgrader.running.sandbox import Limits, Sandbox
-from tests.grader.mock_class import attempt, needs_sandbox, run_grade, small_assignment
+from tests.grader.mock_class import attempt, run_grade, small_assignment
+from tests.sandboxing import needs_sandbox
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="grading needs Unix")
 

@@ -13,11 +13,11 @@ from tests.grader.mock_class import (
     SECRETS,
     SPREAD,
     attempt,
-    needs_sandbox,
     position,
     run_grade,
     small_assignment,
 )
+from tests.sandboxing import needs_sandbox
 
 pytestmark = needs_sandbox
 

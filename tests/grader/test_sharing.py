@@ -10,8 +10,9 @@ import pytest
 from mlgrader.marking.scripts import Scripts
 from mlgrader.store.marks import Mark
 from mlgrader.store.opening import read_folder
-from tests.grader.mock_class import needs_sandbox, read_grades
+from tests.grader.mock_class import read_grades
 from tests.grader.mock_marking import give, graded_class, run
+from tests.sandboxing import needs_sandbox
 
 pytestmark = needs_sandbox
 

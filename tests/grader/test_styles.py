@@ -15,7 +15,8 @@ from portable.places import Places
 from mlgrader.cli import main
 from mlgrader.publishing.assignment import is_written, load_assignment
 from mlgrader.store.opening import read_folder
-from tests.grader.mock_class import needs_sandbox, position, read_grades, write_zip
+from tests.grader.mock_class import position, read_grades, write_zip
+from tests.sandboxing import needs_sandbox
 
 pytestmark = needs_sandbox
 

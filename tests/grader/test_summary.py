@@ -3,8 +3,8 @@
 from bs4 import BeautifulSoup
 
 from mlgrader.marking.likeness import alike
-from tests.grader.mock_class import needs_sandbox
 from tests.grader.mock_marking import give, graded_class, run
+from tests.sandboxing import needs_sandbox
 
 QUESTION = (
     "Explain in your own words why we divide the sum of squared deviations by one less than the "

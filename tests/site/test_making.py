@@ -84,6 +84,7 @@ def test_a_chapter_that_is_left_out_takes_its_deck_and_its_links_with_it(sample_
     assert "other.html" not in (own_site / "_sources/book/task.ipynb.js").read_text()
 
 
+@pytest.mark.heavy
 def test_a_mistyped_link_still_fails_the_build(tmp_path):
     front = "# Front\n\n[a](othr.md), [b](other.md#sum), [c](slides/othr.md)"
     result = build(small_book(tmp_path, {"front.md": front, "other.md": "# Other"}), tmp_path, {})
@@ -113,6 +114,7 @@ def test_with_no_repository_there_is_no_launch_button(sample_site):
     assert "launch-buttons" not in html and "github.com" not in html
 
 
+@pytest.mark.heavy
 def test_a_hub_without_a_repository_is_refused(tmp_path):
     settings = {"BOOK_JUPYTERHUB_URL": "https://hub.example.org"}
     result = build(small_book(tmp_path, {"front.md": "# Front"}), tmp_path, settings)

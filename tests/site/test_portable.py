@@ -109,6 +109,7 @@ def test_the_students_copy_gets_notebooks_that_install_from_it(
 
 
 @pytest.mark.parametrize("link", ["", "[the paper](../assignments/exam/paper.pdf)"])
+@pytest.mark.heavy
 def test_the_site_takes_nothing_that_is_not_in_the_contents(tmp_path, link):
     pages = {"front.md": f"# Front\n\nThe [exam](assignments/exam.ipynb) is in May. {link}"}
     exam = nbformat.v4.new_notebook(metadata={"mlcourse": {"files": ["exam.csv"]}})

@@ -245,6 +245,7 @@ def test_the_check_passes_good_slides_and_sees_each_kind_of_fault(deck):
     assert "(Code): overflows sideways" in found
 
 
+@pytest.mark.heavy
 def test_each_fault_in_a_deck_fails_the_build_and_names_its_line(tmp_path):
     faults = {
         "{{ figure gone }}": "task.ipynb has no cells tagged name:gone. Its names are: line, run",
