@@ -1,8 +1,10 @@
 """Questions at the end of a chapter and on the Practice page."""
 
+from pathlib import Path
+
 import pytest
 
-from scripts.chromium import settle
+from scripts.chromium import settle, unfold
 from tests.browser import PHONE, visit
 from tests.questions.browsing import (
     CHAPTER,
@@ -21,6 +23,7 @@ from tests.questions.browsing import (
 READ = """cases => cases.map(([typed, unit]) => {
     try { return mlcoursePractice.readNumber(typed, unit) } catch (error) { return error.message }
 })"""
+TRY = Path(__file__).with_name("try_variants.js").read_text(encoding="utf-8")
 GOOD = {
     0.25: ["0.25", ".25", "0,25", ",25", "1/4", " 1 / 4 ", "2.5e-1", "2,5E-1", "+0.25", "0,250"],
     -3: ["-3", "−3", "– 3", "-3.", "-6/2", "6/−2"],
@@ -116,3 +119,47 @@ def test_the_practice_page_puts_first_what_was_missed_and_then_the_longest_unsee
     card.wait_for()
     reload(page)
     assert "Chapters: 1 of" in page.locator(".practice-mixer summary").inner_text()
+
+
+def test_new_numbers_and_the_cursor_stay_put_through_a_reload_and_another_tabs_work(page, site):
+    press(card_of(page, STEP), "Show solution")
+    go(page, site, "book/practice.html")
+    card = page.locator(".mlcourse-question")
+    numbers = card.locator("form").inner_text()
+    reload(page)
+    assert card.locator("form").inner_text() == numbers
+
+    card.get_by_role("textbox").first.focus()
+    go(other := page.context.new_page(), site, "book/practice.html")
+    other.evaluate("mlcourseProgress.set('code', 'a#b', '1')")
+    page.wait_for_function("mlcourseProgress.get('code', 'a#b')")
+    settle(page)
+    assert card.locator("form").inner_text() == numbers
+    assert page.evaluate("document.activeElement.type") == "text"
+    assert answer(card, STEP.on_the_site()[1]).startswith("✓")
+    reload(page)
+    assert card.get_by_role("status").inner_text().startswith("✓")
+
+
+def test_a_first_answer_on_the_practice_page_does_not_narrow_the_mix(page, site):
+    go(page, site, "book/practice.html")
+    picked = page.locator(".practice-mixer summary").inner_text()
+    press(page, "Show solution")
+    reload(page)
+    assert page.locator(".practice-mixer summary").inner_text() == picked
+
+
+def test_a_chapter_is_printed_with_the_solutions_and_without_the_buttons(page):
+    page.emulate_media(media="print")
+    unfold(page)
+    assert page.locator(".question-solution:visible").count() == len(QUESTIONS)
+    assert page.locator(".mlcourse-question button:visible").count() == 0
+
+
+def test_every_question_fits_a_phone_takes_its_key_and_names_its_slips(browser, site):
+    url = (site / "book/practice.html").as_uri()
+    with visit(browser, url, viewport=PHONE, reduced_motion="reduce") as (page, faults):
+        ids = page.evaluate("mlcourseProgress.questions().map(question => question.id)")
+        for name in ids:
+            faults += page.evaluate(TRY, [name, 1])
+    assert len(ids) >= 60 and not faults, "\n".join(faults)

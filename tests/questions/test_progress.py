@@ -102,7 +102,9 @@ def test_a_file_merges_without_losing_newer_work_and_a_damaged_one_changes_nothi
 
     saved = json.loads(text)
     wrong_inside = saved | {"entries": saved["entries"] | {"attempt": {"x": [1, "right"]}}}
+    unreadable = {"showing": {"x": [1, {"variant": "v", "answers": [], "checked": 3}]}}
     damaged = [text[:-9], "", "[]", "null", json.dumps(wrong_inside), '{"format": 2}']
+    damaged.append(json.dumps(saved | {"entries": unreadable}))
     for number, content in enumerate(damaged):
         (bad := tmp_path / f"<b>{number}.json").write_text(content, encoding="utf-8")
         assert load(phone, bad).endswith("Nothing was changed.")
@@ -132,6 +134,22 @@ def test_two_tabs_keep_each_others_work(device, site):
     write_code(second, "a#two", "2")
     reload(first)
     assert [code_in(first, key) for key in ("a#one", "a#two")] == ["1", "2"]
+
+
+def test_forgetting_leaves_nothing_to_undo_in_a_tab_that_is_still_open(device, site):
+    chapter = device(CHAPTER)
+    write_code(chapter, TASK, "private")
+    reload(chapter)
+    exercise = chapter.locator(".mlcourse-exercise").first
+    press(exercise, "Start again")
+    assert exercise.get_by_role("button", name="Undo").is_visible()
+    answer(card := card_of(chapter, STEP), STEP.on_the_site()[0])
+    go(page := chapter.context.new_page(), site, PRACTICE)
+    press(page, "Forget everything")
+    press(page, "Yes, erase them")
+    exercise.get_by_role("button", name="Undo").wait_for(state="hidden")
+    assert card.get_by_role("textbox").first.input_value() == ""
+    assert standing(card) == "Not tried yet"
 
 
 def test_code_saved_by_version_0_2_is_still_there(device, site):

@@ -6,7 +6,7 @@ window.mlcoursePractice.ready = (async () => {
   for (const question of asked) {
     const root = document.querySelector(`.mlcourse-question[data-id="${question.id}"]`);
     root.id = `question-${question.id.split("/")[1]}`;
-    await window.mlcoursePractice.mount(root, question, { resume: true }).catch(() => {
+    await window.mlcoursePractice.mount(root, question, 0).catch(() => {
       root.textContent = "This question could not be loaded. Reload the page to try again.";
     });
   }

@@ -6,8 +6,8 @@
 
   function markNumber(part, value) {
     if (within(value, part.range)) return { right: true };
-    const slip = part.slips.findIndex((range) => within(value, range));
-    if (slip >= 0) return { right: false, note: slip };
+    const notes = [...part.slips.keys()].filter((slip) => within(value, part.slips[slip]));
+    if (notes.length) return { right: false, notes };
     const key = (part.range[0] + part.range[1]) / 2;
     if (part.places > 1 && value === Number(key.toFixed(part.places - 1))) {
       return { words: `Give this ${part.precision}.` };
@@ -25,13 +25,14 @@
   }
 
   /**
-   * Return { right, note, words }. `right` is undefined where the answer cannot be marked yet, and
-   * then nothing is held against the reader. `note` numbers the slip or the option that they hit.
+   * Return { right, notes, words }. `right` is undefined where the answer cannot be marked yet, and
+   * then nothing is held against the reader. `notes` numbers the option that they chose, or each
+   * slip that would give their answer.
    */
   practice.mark = (part, answer) => {
     if (!answer.trim()) return { words: part.options ? "Choose an answer." : "Type an answer." };
     if (part.options) {
-      return Number(answer) === part.right ? { right: true } : { right: false, note: Number(answer) };
+      return Number(answer) === part.right ? { right: true } : { right: false, notes: [Number(answer)] };
     }
     try {
       return markNumber(part, practice.readNumber(answer, part.unit));

@@ -15,12 +15,18 @@
   const chapters = new Map(questions.map(({ page, chapter }) => [page, chapter]));
   const boxes = new Map();
   const asked = []; // the IDs shown on this visit, in order
+  // A visit lasts through a reload, and through a look at a chapter and the way back.
+  const { began = Date.now(), ...interrupted } = history.state ?? {};
   let current, upcoming;
 
-  /** Until the reader picks, the chapters are those in which they have done something, or all. */
+  /** Until the reader picks, the chapters are those that they had begun before this visit, or all. */
   function chosen() {
-    const begun = [...chapters.keys()].filter((page) =>
-      progress.tally(page).done || chapters.get(page).questions.some(({ id }) => progress.standing(id).last),
+    const earlier = ({ time }) => time < began;
+    const tasks = [...progress.list("verdict"), ...progress.list("selftest")].filter(earlier);
+    const begun = [...chapters.keys()].filter(
+      (page) =>
+        tasks.some(({ key }) => key.startsWith(`${page}#`)) ||
+        chapters.get(page).questions.some(({ id }) => progress.attempts(id).some(earlier)),
     );
     const pages = progress.get("chosen", "chapters") ?? (begun.length ? begun : [...chapters.keys()]);
     return pages.filter((page) => chapters.has(page));
@@ -43,33 +49,38 @@
     return ranked[0]?.question;
   }
 
-  function prepare(question, resume = false) {
+  function prepare(question, since) {
     if (upcoming?.question !== question) {
       const card = element("div");
       card.dataset.id = question.id;
-      upcoming = { question, card: practice.mount(card, question, { resume }).then(() => card) };
+      upcoming = { question, card: practice.mount(card, question, since).then(() => card) };
       upcoming.card.catch(() => (upcoming = null));
     }
     return upcoming.card;
   }
 
-  async function advance(resumed) {
+  /** Once this frame is drawn, typeset the question that will come next. */
+  function lookAhead() {
+    requestAnimationFrame(() => setTimeout(() => {
+      const following = nextQuestion();
+      if (following && following !== current) prepare(following, Date.now());
+    }));
+  }
+
+  async function advance(resumed, since = Date.now()) {
     const question = (current = resumed ?? nextQuestion());
     const none = "Pick at least one chapter.";
     const failed = () => "The question could not be loaded. Check your connection, and press Next question.";
-    const card = question ? await prepare(question, Boolean(resumed)).catch(failed) : none;
+    const card = question ? await prepare(question, since).catch(failed) : none;
     if (question !== current) return;
     upcoming = null;
     stage.replaceChildren(card);
     source.textContent = question ? `From ${question.chapter.title}` : "";
     if (!question) return;
     asked.push(question.id);
-    history.replaceState({ question: question.id }, ""); // for a reload, or the way back from a chapter
-    question.shownAt = Date.now();
-    requestAnimationFrame(() => setTimeout(() => {
-      const following = nextQuestion();
-      if (following && following !== current) prepare(following);
-    }));
+    question.shownAt = since;
+    history.replaceState({ began, id: question.id, since }, "");
+    lookAhead();
   }
 
   function describeChoice() {
@@ -82,10 +93,15 @@
     describeChoice();
   }
 
+  function followChoice() {
+    tick(chosen());
+    if (ticked().includes(current?.page)) lookAhead();
+    else advance();
+  }
+
   function pick(pages) {
-    tick(pages);
     progress.set("chosen", "chapters", pages);
-    if (!pages.includes(current?.page)) advance();
+    followChoice();
   }
 
   for (const [page, { title, number, core, questions: own }] of chapters) {
@@ -96,7 +112,8 @@
     boxes.set(page, box);
     progress.follow(() => {
       const count = own.filter(({ id }) => ["mastered", "due"].includes(progress.standing(id).state)).length;
-      mastered.textContent = count ? `${count} of ${own.length} mastered` : "";
+      const words = count ? `${count} of ${own.length} mastered` : "";
+      if (mastered.textContent !== words) mastered.textContent = words;
     });
   }
 
@@ -111,10 +128,10 @@
   });
   progress.onChange(() => {
     upcoming = null;
-    tick(chosen());
-    if (!ticked().includes(current?.page)) advance();
+    followChoice();
   });
 
   tick(chosen());
-  practice.ready = advance(questions.find(({ id }) => id === history.state?.question));
+  const resumed = questions.find(({ id, page }) => id === interrupted.id && boxes.get(page).checked);
+  practice.ready = resumed ? advance(resumed, interrupted.since) : advance();
 })();

@@ -10,7 +10,7 @@
   /** Return a variant that the reader has not met, or else the one that they met longest ago. */
   function freshVariant(id, current) {
     const variants = practice.variants[id];
-    const met = new Map(progress.list("attempt", `${id}@`).map(({ key, time }) => [key, time]));
+    const met = new Map(progress.attempts(id).map(({ key, time }) => [key, time]));
     const start = current ? variants.indexOf(current) + 1 : 0;
     const inTurn = [...variants.slice(start), ...variants.slice(0, start)].filter((v) => v !== current);
     const when = (variant) => met.get(attemptKey(id, variant)) ?? 0;
@@ -18,27 +18,29 @@
   }
 
   /** Return where the reader left a question, unless it is time for new numbers. */
-  function leftOff(id, resume) {
+  function leftOff(id, since) {
     const left = progress.get("showing", id);
     const variant = practice.variants[id].find(({ name }) => name === left?.variant);
-    const worthKeeping = !left?.counted || (resume && progress.standing(id).state !== "due");
+    const { state, last } = progress.standing(id);
+    const worthKeeping = !left?.counted || (last >= since && state !== "due");
     return variant && worthKeeping ? { ...left, variant } : { variant: freshVariant(id, variant) };
   }
 
   function verdictOf(view, marks) {
     const wrong = marks.some(({ right }) => right === false);
     if (marks.every(({ right }) => right)) return ["✓ Right."];
-    const lines = marks.map(({ right, note, words }, i) =>
-      element("span", {}, view.letters[i], right ? "Right." : (words ?? view.notes[i][note])),
-    );
+    const lines = marks.map(({ right, notes, words }, i) => {
+      const causes = notes?.flatMap((note) => [" Or: ", view.notes[i][note]]).slice(1) ?? [right ? "Right." : words];
+      return element("span", {}, view.letters[i], ...causes);
+    });
     return wrong ? ["✗ Not yet. ", ...lines] : lines;
   }
 
   /**
-   * Fill `root` with a question, once it is typeset. With `resume`, a question that was answered
-   * opens as it was left. Without, it opens with new numbers.
+   * Fill `root` with a question, once it is typeset. It opens as it was left, unless it was
+   * answered before the time `since`: then it has new numbers.
    */
-  practice.mount = async (root, question, { resume }) => {
+  practice.mount = async (root, question, since) => {
     const { id, title, minutes, section, chapter } = question;
     await practice.load(chapter);
     const standing = element("span", { className: "question-standing" });
@@ -72,7 +74,7 @@
     }
 
     function showVerdict() {
-      const marks = checked?.map((answer, i) => practice.mark(view.variant.parts[i], answer)) ?? [];
+      const marks = checked ? view.variant.parts.map((part, i) => practice.mark(part, checked[i] ?? "")) : [];
       verdict.replaceChildren(...(checked ? verdictOf(view, marks) : []));
       verdict.dataset.mark = verdict.textContent[0] ?? "";
       verdict.classList.toggle("question-edited", String(checked) !== String(answers()));
@@ -86,6 +88,10 @@
     }
 
     function show(prepared, left = {}) {
+      if (prepared !== view) {
+        form.firstChild.replaceWith(prepared.body);
+        solution.replaceChildren(prepared.solution, teaching);
+      }
       view = prepared;
       ({ counted = false, checked } = left);
       view.inputs.forEach((field, i) => {
@@ -94,19 +100,24 @@
           else input.value = left.answers?.[i] ?? "";
         }
       });
-      form.firstChild.replaceWith(view.body);
-      solution.replaceChildren(view.solution, teaching);
       showSolution(Boolean(left.solved));
       showVerdict();
-      upcoming = null;
     }
 
     async function restore() {
-      const left = leftOff(id, resume || Boolean(view));
-      show(view?.variant === left.variant ? view : await practice.prepare(left.variant), left);
+      let [prepared, left] = [view, leftOff(id, since)];
+      while (prepared?.variant !== left.variant) {
+        prepared = await practice.prepare(left.variant);
+        left = leftOff(id, since); // the store may have changed in the meantime
+      }
+      show(prepared, left);
     }
 
-    const prepareAnother = () => (upcoming ??= practice.prepare(freshVariant(id, view.variant)));
+    function prepareAnother() {
+      const variant = freshVariant(id, view.variant);
+      if (upcoming?.variant !== variant) upcoming = { variant, view: practice.prepare(variant) };
+      return upcoming.view;
+    }
 
     form.addEventListener("submit", (event) => {
       event.preventDefault();

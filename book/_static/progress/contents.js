@@ -26,9 +26,11 @@
   progress.follow(() => {
     for (const [page, badge] of badges) {
       const { done, all } = progress.tally(page);
+      const label = `${done} of ${all} done`;
+      if (badge.title === label) continue; // or the whole list would be laid out again
       badge.hidden = !done;
       badge.textContent = done === all ? "✓" : `${done}/${all}`;
-      badge.title = badge.ariaLabel = `${done} of ${all} done`;
+      badge.title = badge.ariaLabel = label;
       badge.classList.toggle("progress-done", done === all);
     }
   });

@@ -3,8 +3,21 @@
 (() => {
   const progress = window.mlcourseProgress;
   const DAY = 24 * 60 * 60 * 1000;
+  const ZONE = new Date().getTimezoneOffset() * 60 * 1000; // so that days end at the reader's midnight
   const IN_A_ROW = 2;
   const FIRST_REST = 7 * DAY;
+  let byQuestion; // the attempts, sorted out once for each change, since every page asks about them all
+  progress.onChange(() => (byQuestion = null));
+  addEventListener("mlcourse-progress", ({ detail }) => detail === "attempt" && (byQuestion = null));
+
+  /** Return the attempts at a question, oldest first. Each key is the ID, "@" and the variant. */
+  progress.attempts = (id) => {
+    if (!byQuestion) {
+      byQuestion = Object.create(null);
+      for (const attempt of progress.list("attempt")) (byQuestion[attempt.key.split("@")[0]] ??= []).push(attempt);
+    }
+    return byQuestion[id] ?? [];
+  };
 
   /**
    * Return a question's state, and when it was last tried. An attempt is the first outcome on one
@@ -12,11 +25,11 @@
    * with each later day on which it is right again.
    */
   progress.standing = (id) => {
-    const attempts = progress.list("attempt", `${id}@`);
+    const attempts = progress.attempts(id);
     const last = attempts.at(-1)?.time ?? 0;
     const run = attempts.slice(attempts.map(({ value }) => value.right).lastIndexOf(false) + 1);
     if (run.length < IN_A_ROW) return { last, state: run.length ? "started" : last ? "missed" : "new" };
-    const days = new Set(run.slice(IN_A_ROW - 1).map(({ time }) => new Date(time).toDateString()));
+    const days = new Set(run.slice(IN_A_ROW - 1).map(({ time }) => Math.floor((time - ZONE) / DAY)));
     return { last, state: Date.now() - last >= FIRST_REST * 2 ** (days.size - 1) ? "due" : "mastered" };
   };
 

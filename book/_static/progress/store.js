@@ -9,6 +9,7 @@ window.mlcourseProgress = (() => {
   const root = new URL(document.documentElement.dataset.content_root ?? "./", location);
 
   const isText = (value) => typeof value === "string";
+  const isTexts = (value) => Array.isArray(value) && value.every(isText);
   const isTable = (value) => value?.constructor === Object;
   const isMarked = (value) => typeof value.right === "boolean";
   // Each kind of entry, and what its values look like. A value of null is one that was removed.
@@ -17,15 +18,16 @@ window.mlcourseProgress = (() => {
     verdict: (value) => isMarked(value) && isText(value.text),
     selftest: (value) => isMarked(value) && Number.isInteger(value.choice),
     attempt: isMarked,
-    showing: (value) => isText(value.variant) && Array.isArray(value.answers) && value.answers.every(isText),
+    showing: (value) => isText(value.variant) && isTexts(value.answers) && isTexts(value.checked ?? []),
     place: (value) => isText(value.page) && isText(value.anchor) && isText(value.heading),
-    chosen: (value) => Array.isArray(value) && value.every(isText),
+    chosen: isTexts,
   };
 
   const empty = () => Object.fromEntries(Object.keys(KINDS).map((kind) => [kind, {}]));
   const listeners = [];
   let entries = empty();
   let unsaved = empty(); // what the browser has refused to keep, which lasts as long as the page
+  let written; // the text that this page last stored, until it next reads the store
   let askedToPersist = false;
 
   /** Return the entries that a store or a saved file holds, or throw an Error that says why not. */
@@ -66,6 +68,7 @@ window.mlcourseProgress = (() => {
 
   function stored() {
     const text = localStorage.getItem(NAME);
+    if (text === written) return entries;
     return text === null ? empty() : parse(text);
   }
 
@@ -76,8 +79,9 @@ window.mlcourseProgress = (() => {
     try {
       const all = stored(); // throws, so that a store which cannot be read is never overwritten
       merge(all, unsaved);
-      localStorage.setItem(NAME, serialise(all));
-      [entries, unsaved] = [all, empty()];
+      const text = serialise(all);
+      localStorage.setItem(NAME, text);
+      [entries, unsaved, written] = [all, empty(), text];
       return "";
     } catch (error) {
       if (error.name === "QuotaExceededError") return "This browser's storage is full";
@@ -86,6 +90,7 @@ window.mlcourseProgress = (() => {
   }
 
   function read() {
+    written = undefined;
     try {
       entries = stored();
     } catch {
@@ -140,10 +145,18 @@ window.mlcourseProgress = (() => {
   }
 
   const announce = () => listeners.forEach((listener) => listener());
-  const reread = () => {
+
+  /**
+   * Follow what was done elsewhere. Only forgetting takes a key away. The page then starts afresh,
+   * since it holds more of the reader's than the store did: Undo, open answers, their own table.
+   */
+  function reread() {
+    const before = Object.entries(entries);
     read();
-    announce();
-  };
+    const forgotten = before.some(([kind, table]) => Object.keys(table).some((key) => !(key in entries[kind])));
+    if (forgotten) location.reload();
+    else announce();
+  }
 
   read();
   migrate();
@@ -156,10 +169,10 @@ window.mlcourseProgress = (() => {
     download,
     get: (kind, key) => entries[kind][key]?.[1] ?? null,
 
-    /** Return the entries of a kind whose keys start so, as { key, time, value }, oldest first. */
-    list: (kind, start = "") =>
+    /** Return the entries of a kind, as { key, time, value }, oldest first. */
+    list: (kind) =>
       Object.entries(entries[kind])
-        .filter(([key, [, value]]) => key.startsWith(start) && value !== null)
+        .filter(([, [, value]]) => value !== null)
         .map(([key, [time, value]]) => ({ key, time, value }))
         .sort((a, b) => a.time - b.time),
 
@@ -193,7 +206,8 @@ window.mlcourseProgress = (() => {
         // A browser that refuses storage has kept nothing.
       }
       report("");
-      reread();
+      read();
+      announce();
     },
   };
 })();
