@@ -20,5 +20,6 @@ def settle(page: Page) -> None:
 def unfold(page: Page) -> None:
     """Open every solution, answer and hidden cell."""
     page.evaluate("""document.querySelectorAll("details:is(.solution, .sd-dropdown, .hide)")
-        .forEach(details => details.open = true)""")
+        .forEach(details => details.open = true);
+        document.querySelectorAll(".question-solution").forEach(box => box.hidden = false)""")
     settle(page)

@@ -149,8 +149,14 @@ def main() -> None:
         sys.exit("Cannot print: there is no site yet. Run `make book`.")
     handouts = ROOT / "_build/handouts"
     shutil.rmtree(handouts, ignore_errors=True)  # a chapter may since have been left out
+    # The Practice page only mixes questions that are printed with their chapters.
+    contents = {
+        caption: printed
+        for caption, names in parts().items()
+        if (printed := [name for name in names if name != "book/practice"])
+    }
     with chromium() as browser:
-        write_pdf(browser.new_page(), site, parts(), target)
+        write_pdf(browser.new_page(), site, contents, target)
         page = browser.new_page()
         for name in decks():
             print_handout(page, site / f"slides/{name}.html", handouts / f"{name}.pdf")
