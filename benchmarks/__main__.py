@@ -20,6 +20,7 @@ BENCHMARKS = {
     "start": "loading",
     "drag": "first_drag",
     "browser": "interaction",
+    "questions": "practice",
     "fits": "growth",
     "plots": "growth",
     "steppers": "growth",

@@ -1,13 +1,15 @@
 """What must load before anything happens: the package, a page of the book, and its Python."""
 
+import atexit
 import gzip
 import json
 import shutil
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
 import numpy as np
 from playwright.sync_api import sync_playwright
@@ -77,6 +79,16 @@ def imports(seed):
     print_table(header, (row(*case) for case in IMPORTS))
 
 
+@cache
+def whole_site():
+    """Build the book, once for all the benchmarks that read it."""
+    folder = mkdtemp()
+    atexit.register(shutil.rmtree, folder)
+    result = build(ROOT, folder, {})
+    assert result.returncode == 0, result.stderr
+    return Path(folder, "_build/html")
+
+
 def page(seed):
     """The most that a page of the book loads before it is used, and what Python adds to that."""
 
@@ -86,14 +98,12 @@ def page(seed):
     def row(what, size, target):
         return [what, f"{size:.2f} MB", verdict(f"under {target:g} MB", size < target)]
 
-    with TemporaryDirectory() as folder, chromium() as running:
-        result = build(ROOT, folder, {})
-        assert result.returncode == 0, result.stderr
-        site, weights = Path(folder, "_build/html"), {}
+    site, weights = whole_site(), {}
+    with chromium() as running:
         for name in pages():
             with hosted(site) as host, visit(running, f"{host.address}{name}.html"):
                 weights[name] = weight(host.files_sent())
-        python_itself = weight((site / "_static/python").iterdir())
+    python_itself = weight((site / "_static/python").iterdir())
     heaviest = max(weights, key=weights.get)
     print_table(
         ["download", "gzipped", "target"],
