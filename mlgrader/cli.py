@@ -13,6 +13,7 @@ from pathlib import Path
 from mlgrader.errors import ClassroomError
 
 ROOT = Path()
+MOST_VARIANTS = 100
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -98,14 +99,15 @@ def _parser() -> argparse.ArgumentParser:
     add = bank_command(_quiz, "quiz", "write variants of questions for Moodle or Canvas to mark")
     add("--format", choices=["moodle", "canvas"], required=True, help="Moodle XML, or a QTI zip")
     add("--out", metavar="FILE", type=Path, required=True, help="a new file, outside book/")
-    add("--variants", metavar="N", type=count, default=20, help="of each question (20)")
+    add("--variants", metavar="N", type=several, default=20, help="of each question (20)")
     add("--seed", metavar="N", type=count, help=secret)
 
     add = bank_command(_exam, "exam", "write versions of a paper as PDFs, with keys and solutions")
-    add("--versions", metavar="N", type=count, required=True, help="each has other numbers")
+    add("--versions", metavar="N", type=several, required=True, help="each has other numbers")
     add("--out", metavar="DIR", type=Path, required=True, help="a new folder, outside book/")
     add("--minutes", metavar="M", type=count, help="choose questions to fill this time (else all)")
     add("--problems", metavar="P", nargs="+", default=[], help="newton/1; newton/1:8 for 8 marks")
+    add("--reuse", action="store_true", help="allow a Problem that an earlier paper or draft set")
     add("--title", default="Examination", help="for the cover")
     add("--seed", metavar="N", type=count, help=secret)
 
@@ -126,6 +128,12 @@ def positive(text: str) -> float:
 def count(text: str) -> int:
     if (number := int(text)) < 1:
         raise ValueError(text)
+    return number
+
+
+def several(text: str) -> int:
+    if (number := count(text)) > MOST_VARIANTS:
+        raise argparse.ArgumentTypeError(f"ask for at most {MOST_VARIANTS}")
     return number
 
 
@@ -212,7 +220,8 @@ def _quiz(args: argparse.Namespace) -> None:
 def _exam(args: argparse.Namespace) -> None:
     from mlgrader.examining.exam import write_exam
 
-    options = {key: vars(args)[key] for key in ("versions", "minutes", "problems", "title", "seed")}
+    keys = ("versions", "minutes", "problems", "reuse", "title", "seed")
+    options = {key: vars(args)[key] for key in keys}
     _say(write_exam(args.names, args.out, ROOT, **options))
 
 

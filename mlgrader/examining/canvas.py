@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import quote
 
 from question_bank.model import Choice, Number, Question, Variant
 from question_bank.rendering import picture, pixels
@@ -26,6 +27,7 @@ NEXT_STEPS = (
     "In Canvas, choose Settings, Import Course Content, and QTI .zip file. Each part is a question "
     "of its own there. Wrong numbers are not told their slips, since Canvas would mark those right."
 )
+SUFFIX = ".zip"
 PLACES = 4  # text2qti rounds to these, and refuses a bound that is then zero
 
 
@@ -76,12 +78,25 @@ def _groups(question: Question, variants: list[Variant], folder: Path) -> Iterat
         yield "END_GROUP"
 
 
+def _mended(xml: str) -> str:
+    """Mend the HTML that text2qti wrote, which stands escaped in the XML."""
+    # Canvas unescapes an equation's address once, and puts the rest in a query string. There the
+    # first & of a matrix would end it, so Canvas's own editor escapes the address twice.
+    xml = re.sub(r'(?<=src="/equation_images/)[^?"]+', lambda tex: quote(tex[0]), xml)
+    return re.sub(r'&lt;t[dh] style="', r"\g<0>padding: 2px 12px; ", xml)
+
+
 def export(title: str, drawn: Drawn) -> bytes:
     lines = [f"Quiz title: {title}", f"Quiz description: {HOW_TO_TYPE}"]
     with TemporaryDirectory() as folder:
         for question, variants in drawn:
             lines += _groups(question, variants, Path(folder))
         try:
-            return QTI(Quiz("\n".join(lines) + "\n", config=Config())).zip_bytes()
+            quiz = Quiz("\n".join(lines) + "\n", config=Config())
         except Text2qtiError as error:
             raise ClassroomError(f"text2qti refused the quiz: {error}") from None
+    # text2qti's own total adds a point for every variant.
+    quiz.points_possible = sum(variants[0].marks for _, variants in drawn)
+    package = QTI(quiz)
+    package.assessment = _mended(package.assessment)
+    return package.zip_bytes()

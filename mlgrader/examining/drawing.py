@@ -3,36 +3,45 @@
 import json
 import secrets
 import shlex
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import islice, takewhile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
-from question_bank.model import Question, QuestionError, Variant
+from question_bank.model import Number, Question, QuestionError, Variant
 
 from mlgrader.errors import ClassroomError
 from mlgrader.files import write
 
+from .blame import blaming
+from .choosing import is_private, named
+
 LEDGER = "assignments/drawn.json"
-PUBLIC = ("book", "mlcourse", "_build")
-MOST_VARIANTS = 100
+SEARCHED = 3000  # variants of a question that are looked through for unused ones
 
 Drawn = list[tuple[Question, list[Variant]]]
+Entry = dict[str, list[str]]  # each question's ID with its variants' `prints`; a Problem has none
 
 
 def secret_seed() -> int:
     return secrets.randbits(64)
 
 
-def check_target(out: Path, root: Path) -> None:
-    """Refuse a place from which answers could be published, and never replace an earlier paper."""
-    for folder in PUBLIC:
-        if out.resolve().is_relative_to((root / folder).resolve()):
-            raise ClassroomError(
-                f"{folder}/ is published, and this holds answers. Write elsewhere."
-            )
-    if out.is_file() or (out.is_dir() and any(out.iterdir())):
-        raise ClassroomError(f"{out} already exists, and students may have sat it. Name a new one.")
+def prints(variant: Variant) -> str:
+    """A fingerprint for each part, since one part that a student has met spoils a variant."""
+    return " ".join(replace(variant, parts=[part]).fingerprint for part in variant.parts)
+
+
+def check_marks(question: Question, variants: Sequence[Variant]) -> None:
+    """Refuse what would be marked wrongly, in case the question has never been tried."""
+    for part in (part for variant in variants for part in variant.parts):
+        if isinstance(part.steps, str) or not part.steps:
+            raise ClassroomError(f"{question.id}: the steps must be a list, one for each mark.")
+        if isinstance(part, Number) and not part.accepts(round(part.value, part.places or 0)):
+            raise ClassroomError(f"{question.id}: the key, once rounded, is outside its tolerance.")
+    if len({variant.shape for variant in variants}) > 1:
+        raise ClassroomError(f"{question.id}: the variants differ in their parts or their marks.")
 
 
 @dataclass(frozen=True)
@@ -47,37 +56,70 @@ class Sitting:
     def command(self) -> str:
         return shlex.join(["mlcourse", *self.words, "--seed", str(self.seed)])
 
-    def _ledger(self) -> dict[str, dict[str, list[str]]]:
-        """The fingerprints that each command drew of each question, oldest command first."""
+    @property
+    def note(self) -> bytes:
+        return f"Keep this private. To make it again, add --out to:\n\n{self.command}\n".encode()
+
+    def _ledger(self) -> dict[str, Entry]:
+        """What each command drew."""
         path = self.root / LEDGER
         try:
             return json.loads(path.read_bytes()) if path.exists() else {}
         except ValueError as error:
             raise ClassroomError(f"{LEDGER} is damaged ({error}). Mend or restore it.") from None
 
+    def as_before(self) -> list[Question]:
+        """What this very command asked, if it is being run again. A chapter may have grown."""
+        entry = self._ledger().get(self.command, {})
+        return named([name for name, variants in entry.items() if variants], self.root)
+
+    def already_set(self, ids: Iterable[str]) -> list[str]:
+        """Those of these IDs that an earlier sitting has used."""
+        ledger = self._ledger()
+        earlier = [] if self.command in ledger else ledger.values()
+        return [name for name in ids if any(name in entry for entry in earlier)]
+
     def draw(self, questions: Sequence[Question], count: int) -> Drawn:
-        if count > MOST_VARIANTS:
-            raise ClassroomError(f"ask for at most {MOST_VARIANTS} variants or versions.")
-        earlier = list(takewhile(lambda item: item[0] != self.command, self._ledger().items()))
-        drawn = []
+        ledger, drawn = self._ledger(), []
         for question in questions:
-            met = [name for _, used in earlier for name in used.get(question.id, [])]
-            try:
-                met += [variant.fingerprint for variant in question.on_the_site()]
-                variants = list(islice(question.variants(self.seed, met), count))
-            except QuestionError as error:
-                advice = f"Ask for fewer, or delete past years' sittings from {LEDGER}."
-                raise ClassroomError(f"{error} {advice}") from None
-            if len({variant.shape for variant in variants}) > 1:
-                raise ClassroomError(f"the marks vary. Run: mlcourse try {question.id}")
+            with blaming(question.id):
+                if self.command in ledger:
+                    variants = self._again(question, ledger[self.command][question.id])
+                else:
+                    used = [name for e in ledger.values() for name in e.get(question.id, [])]
+                    variants = self._afresh(question, used, count)
+                check_marks(question, variants)
             drawn.append((question, variants))
         return drawn
 
-    def record(self, drawn: Drawn, note: Path) -> None:
-        """Keep the seed beside the output, and list the variants for later sittings to avoid."""
-        used = {question.id: [v.fingerprint for v in variants] for question, variants in drawn}
-        ledger = self._ledger()
-        ledger[self.command] = used
+    def _candidates(self, question: Question) -> Iterator[Variant]:
+        question.draw(self.seed)  # a question that cannot be drawn at all says why
+        with suppress(QuestionError):  # it has no more variants
+            yield from islice(question.variants(self.seed), SEARCHED)
+
+    def _afresh(self, question: Question, used: list[str], count: int) -> list[Variant]:
+        shown = [] if is_private(question) else question.on_the_site()
+        met = set(" ".join([*used, *map(prints, shown)]).split())
+        fresh = (v for v in self._candidates(question) if met.isdisjoint(prints(v).split()))
+        if len(variants := list(islice(fresh, count))) < count:
+            raise ClassroomError(
+                f"{question.id} has only {len(variants)} variants that no student has met. "
+                f"Ask for fewer, or delete past years' sittings from {LEDGER}."
+            )
+        return variants
+
+    def _again(self, question: Question, wanted: list[str]) -> list[Variant]:
+        same = (variant for variant in self._candidates(question) if prints(variant) in wanted)
+        variants = list(islice(same, len(wanted)))
+        if list(map(prints, variants)) != wanted:
+            raise ClassroomError(
+                f"{question.id} has changed since this was made, so its key would not fit. "
+                "Restore the question as it was, or leave out --seed to make a new one."
+            )
+        return variants
+
+    def record(self, drawn: Drawn, problems: Iterable[str] = ()) -> None:
+        """List what was asked, for later sittings to avoid."""
+        entry: Entry = {question.id: list(map(prints, variants)) for question, variants in drawn}
+        ledger = self._ledger() | {self.command: entry | {name: [] for name in problems}}
         write(self.root / LEDGER, json.dumps(ledger, indent=1).encode())
-        text = f"Keep this private. To make the same again, add --out to:\n\n{self.command}\n"
-        write(note, text.encode())

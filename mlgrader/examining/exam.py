@@ -4,14 +4,43 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import yaml
+from question_bank.model import Question
 
-from mlgrader.files import write
+from mlgrader.errors import ClassroomError
 
-from .choosing import filling, menu, named
-from .drawing import Sitting, check_target, secret_seed
+from .blame import blaming
+from .choosing import filling, listing, named
+from .drawing import Sitting, secret_seed
 from .layout import Paper
+from .output import check_target, in_turn, written
 from .printing import printer
-from .problems import problem
+from .problems import Problem, problems_named
+
+
+def _questions(
+    names: Sequence[str], minutes: int | None, added: Sequence[Problem], sitting: Sitting
+) -> list[Question]:
+    if before := sitting.as_before():
+        return before
+    if not minutes:
+        return named(names, sitting.root)
+    if (taken := sum(problem.minutes for problem in added)) >= minutes:
+        raise ClassroomError(
+            f"the Problems alone take {taken} of the {minutes} minutes. "
+            f"Raise --minutes, or give them fewer marks, as in {added[0].id}:4."
+        )
+    return filling(names, minutes - taken, sitting.seed, sitting.root)
+
+
+def _printed(papers: Sequence[Paper], out: Path) -> dict[Path, bytes]:
+    files: dict[Path, bytes] = {}
+    with printer() as press:
+        for paper in papers:
+            name, footer = f"{paper.version}.pdf", f"{paper.title}, version {paper.version}"
+            files[out / f"paper-{name}"] = press.pdf(paper.paper(), footer)
+            files[out / f"answers/key-{name}"] = press.pdf(paper.key(), footer, one_page=True)
+            files[out / f"answers/solutions-{name}"] = press.pdf(paper.solutions(), footer)
+    return files
 
 
 def write_exam(
@@ -22,6 +51,7 @@ def write_exam(
     versions: int,
     minutes: int | None,
     problems: Sequence[str],
+    reuse: bool,
     title: str,
     seed: int | None,
 ) -> Iterator[str]:
@@ -31,32 +61,30 @@ def write_exam(
     words += ["--versions", str(versions), "--title", title]
     words += ["--minutes", str(minutes)] if minutes else []
     sitting = Sitting(words, secret_seed() if seed is None else seed, root)
-    added = [problem(name, root) for name in dict.fromkeys(problems)]
-    for_problems = sum(item.minutes for item in added)
-    if minutes:
-        questions = filling(names, minutes - for_problems, sitting.seed, root)
-    else:
-        questions = named(names, root)
-        minutes = for_problems + sum(question.minutes for question in questions)
-    drawn = sitting.draw(questions, versions)
+    added = problems_named(problems, root)
+    questions = _questions(names, minutes, added, sitting)
+    work = sum(problem.minutes for problem in added) + sum(q.minutes for q in questions)
     course = str(yaml.safe_load((root / "_config.yml").read_bytes())["title"])
-    printed = {}
-    with printer() as press:
-        for version in range(1, versions + 1):
-            asked = [(question.title, variants[version - 1]) for question, variants in drawn]
-            paper = Paper(course, title, version, minutes, asked, added)
-            footer = f"{title}, version {version}"
-            printed |= {
-                f"paper-{version}.pdf": press.pdf(paper.paper(), footer),
-                f"answers/key-{version}.pdf": press.pdf(paper.key(), footer, one_page=True),
-                f"answers/solutions-{version}.pdf": press.pdf(paper.solutions(), footer),
-            }
-    sitting.record(drawn, out / "answers/seed.txt")
-    for name, content in printed.items():
-        write(out / name, content)
-    yield f"Wrote {out}, with {sum(paper.marks)} marks in {minutes} minutes:{menu(questions)}"
-    for item in added:
-        yield f"  {item.id} ({item.minutes} min): {item.title}"
+    with in_turn(out, root), blaming():
+        if not reuse and (met := sitting.already_set(problem.id for problem in added)):
+            raise ClassroomError(
+                f"an earlier paper set {', '.join(met)}, and a Problem's numbers never change. "
+                "For a resit, choose another. If no student has seen that paper, add --reuse."
+            )
+        drawn = sitting.draw(questions, versions)
+        papers = [
+            Paper(course, title, n + 1, minutes or work, [(q.title, v[n]) for q, v in drawn], added)
+            for n in range(versions)
+        ]
+        with written(_printed(papers, out) | {out / "answers/seed.txt": sitting.note}):
+            sitting.record(drawn, (problem.id for problem in added))
+    total = sum(papers[0].marks)
+    yield f"Wrote {out}, with {total} marks and about {work} minutes' work:{listing(drawn)}"
+    for problem in added:
+        yield f"  {problem.id} ({problem.minutes} min): {problem.title} [{problem.marks}]"
+    asked = {question.chapter for question in questions}
+    if unasked := sorted({question.chapter for question in named(names, root)} - asked):
+        yield f"There was no time for a question on: {', '.join(unasked)}."
     if added:
-        yield "A Problem is the same in every version, and may call for a computer. Read it first."
+        yield "A Problem is the same in every version, and may need a computer or its chapter."
     yield f"Print paper-N.pdf for the students. The keys and the seed are in {out / 'answers'}."

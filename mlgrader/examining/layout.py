@@ -1,8 +1,10 @@
 """One version of an exam as HTML: the paper, its key, and its solutions with their mark scheme."""
 
 import base64
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from html import escape
 
 from question_bank.model import Choice, Number, Variant
@@ -14,15 +16,16 @@ from .wording import lettered, plain, prompt
 RULES = (
     "Answer every question, in the space under it. Use the backs of the pages if you need more.",
     "Show your working. A sound method earns marks even where the answer is wrong.",
-    "Where there is a choice, tick one box. If it is worth more than one mark, give your reason.",
+    "Where there is a choice, tick one box.",
     "If you round as you go, keep three decimal places, and at least three significant figures.",
     "You may use a calculator. Logarithms written ln are natural.",
 )
 SCHEME = (
     "<b>M1</b> is a mark for that step, or its like in another sound method. Give it even if the "
     "step carries forward an earlier slip. <b>A1</b> is for the answer, within its range. A right "
-    "number with no working earns A1 alone."
+    "answer with no working earns A1 alone."
 )
+KEY_ROWS = 36  # a longer key is set in columns, so that it can still be read on one page
 
 
 def _marks(count: int) -> str:
@@ -46,7 +49,8 @@ def _room(marks: int) -> str:
 
 def _asked(label: str, part: Number | Choice) -> str:
     marks = len(part.steps)
-    head = _row(label + inline_html(prompt(part)), f"[{marks}]", "part")
+    reason = " Give your reason." if isinstance(part, Choice) and marks > 1 else ""
+    head = _row(label + inline_html(prompt(part)) + reason, f"[{marks}]", "part")
     if isinstance(part, Number):
         return f'{head}{_room(marks)}<div class="answer">Answer<span></span></div>'
     options = "".join(f"<li>{inline_html(text)}</li>" for text in part.options)
@@ -55,9 +59,11 @@ def _asked(label: str, part: Number | Choice) -> str:
 
 def _key(part: Number | Choice) -> str:
     if isinstance(part, Choice):
-        return f"<b>{inline_html(part.right)}</b> (box {part.position + 1})"
+        words = f'<span class="spare">: {inline_html(part.right)}</span>'
+        return f"<b>Box {part.position + 1}</b>{words}"
     low, high = (plain(bound).replace("-", "−") for bound in part.range())
-    return f"<b>{part.answer}</b>" + (f" (accept {low} to {high})" if low != high else "")
+    accepted = f' (<span class="spare">accept </span>{low} to {high})'
+    return f"<b>{part.answer}</b>{accepted * (low != high)}"
 
 
 def worked(variant: Variant) -> Iterator[str]:
@@ -67,8 +73,9 @@ def worked(variant: Variant) -> Iterator[str]:
         yield f"<p>Answer: {_key(part)}</p>"
         for number, step in enumerate(part.steps, 1):
             yield _row(html(step), "A1" if number == len(part.steps) else "M1", "step")
-        for why, value in part.slips.items() if isinstance(part, Number) else []:
-            yield f'<p class="slip">If {part.written(value)}: {inline_html(why)}</p>'
+        if isinstance(part, Number):
+            for why, value in part.slips.items():
+                yield f'<p class="slip">If {part.written(value)}: {inline_html(why)}</p>'
 
 
 @dataclass(frozen=True)
@@ -82,7 +89,12 @@ class Paper:
 
     @property
     def marks(self) -> list[int]:
-        return [item.marks for item in (*(v for _, v in self.questions), *self.problems)]
+        return [v.marks for _, v in self.questions] + [problem.marks for problem in self.problems]
+
+    @cached_property
+    def _stems(self) -> list[tuple[str, Variant]]:
+        """Each variant after its text and figure, which the paper and the solutions share."""
+        return [(stem(variant), variant) for _, variant in self.questions]
 
     def _heading(self, kind: str) -> str:
         return f"<h1>{escape(self.title)}, version {self.version}: {kind}</h1>"
@@ -110,8 +122,8 @@ Total: <b>{_marks(sum(self.marks))}</b>.</p>
 
     def paper(self) -> str:
         bodies = [
-            stem(variant) + "".join(_asked(*part) for part in lettered(variant))
-            for _, variant in self.questions
+            text + "".join(_asked(*part) for part in lettered(variant))
+            for text, variant in self._stems
         ]
         bodies += [problem.text + _room(2 * problem.marks) for problem in self.problems]
         bodies[-1] += '<p class="end">End of the paper</p>'
@@ -131,12 +143,18 @@ Total: <b>{_marks(sum(self.marks))}</b>.</p>
         for n, problem in enumerate(self.problems, len(self.questions) + 1):
             rows.append((str(n), inline_html(problem.title), "see the solutions", problem.marks))
         rows.append(("", "Total", "", sum(self.marks)))
-        body = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) for row in rows)
-        head = "<tr><th>Question<th>Topic<th>Answer<th>Marks"
-        return f'{self._heading("key")}<table class="key">{head}{body}</table>'
+        columns = min(3, math.ceil(len(rows) / KEY_ROWS))
+        height = math.ceil(len(rows) / columns)
+        lines = ["<tr>" + "".join(f"<td>{cell}</td>" for cell in row) for row in rows]
+        head = "<tr><th>No.<th>Topic<th>Answer<th>Marks"
+        tables = "".join(
+            f"<table>{head}{''.join(lines[top : top + height])}</table>"
+            for top in range(0, len(lines), height)
+        )
+        return f'{self._heading("key")}<div class="key{" long" * (columns > 1)}">{tables}</div>'
 
     def solutions(self) -> str:
-        bodies = [stem(variant) + "".join(worked(variant)) for _, variant in self.questions]
+        bodies = [text + "".join(worked(variant)) for text, variant in self._stems]
         for problem in self.problems:
             method = round(problem.marks * 2 / 3)
             scheme = (

@@ -12,8 +12,9 @@ from .wording import HOW_TO_TYPE, lettered, plain, prompt, solution
 
 NEXT_STEPS = (
     "In Moodle's question bank, choose Import and Moodle XML format. Then add to your quiz one "
-    "random question from each of the new categories."
+    "random question from each of the new categories. Moodle makes each worth 1, so set its mark."
 )
+SUFFIX = ".xml"
 # Moodle decodes entities once inside a gap, and there ~, # and } would end an answer.
 IN_A_GAP = str.maketrans({"&": "&amp;", "~": "&#126;", "#": r"\#", "}": r"\}"})
 

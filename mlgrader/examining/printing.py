@@ -1,5 +1,6 @@
 """Typeset HTML with the book's own MathJax, and print it to PDF in Chromium."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,6 +14,10 @@ from mlgrader.browser import CHROMIUM, MISSING, chromium
 from mlgrader.errors import ClassroomError
 
 PAGE_HEIGHT = 960  # CSS pixels between the top and bottom margins, less a little
+MATHJAX = {
+    "options": {"enableMenu": False, "enableAssistiveMml": False},
+    "tex": {"packages": {"[-]": ["noundefined"]}},  # so that a mistyped macro is an error
+}
 TYPESET = """async ([body, footer]) => {
     await MathJax.startup.promise;
     MathJax.typesetClear();
@@ -28,6 +33,9 @@ TYPESET = """async ([body, footer]) => {
 TOO_TALL = """() => [...document.querySelectorAll(".question")]
     .filter(box => box.scrollHeight > box.clientHeight + 8)
     .map(box => box.querySelector("h2").textContent)"""
+BAD_TEX = """() => [...document.querySelectorAll("mjx-merror")].map(error =>
+    `${error.closest("section")?.querySelector("h2").textContent ?? "The key"} has TeX that ` +
+    `cannot be typeset: ${error.dataset.mjxError}.`)"""
 
 
 def document(body: str) -> str:
@@ -36,7 +44,7 @@ def document(body: str) -> str:
     style = Path(__file__).with_name("paper.css").read_text(encoding="utf-8")
     return f"""<!doctype html><html lang="en"><meta charset="utf-8">
 <style>{style}</style><style id="footer"></style>
-<script>MathJax = {{options: {{enableMenu: false, enableAssistiveMml: false}}}}</script>
+<script>MathJax = {json.dumps(MATHJAX)}</script>
 <script src="{mathjax.as_uri()}"></script><body>{body}</body></html>"""
 
 
@@ -46,6 +54,8 @@ class Printer:
 
     def pdf(self, body: str, footer: str, *, one_page: bool = False) -> bytes:
         height = self.page.evaluate(TYPESET, [body, footer])
+        if errors := self.page.evaluate(BAD_TEX):
+            raise ClassroomError(errors[0])
         if tall := self.page.evaluate(TOO_TALL):
             raise ClassroomError(f"{tall[0]} is taller than a page. Shorten it, or leave it out.")
         scale = min(1, PAGE_HEIGHT / height) if one_page else 1

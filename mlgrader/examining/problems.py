@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
@@ -37,7 +38,8 @@ def _output(output: dict) -> str:
     data = output.get("data", {})
     if "image/png" in data:
         return f'<img alt="" src="data:image/png;base64,{"".join(data["image/png"])}">'
-    return f"<pre>{escape(''.join(output.get('text') or data.get('text/plain', '')))}</pre>"
+    text = "".join(output.get("text") or data.get("text/plain", ""))
+    return f'<pre class="output">{escape(text)}</pre>'
 
 
 def _sections(notebook: Path) -> dict[str, tuple[str, str]]:
@@ -46,6 +48,7 @@ def _sections(notebook: Path) -> dict[str, tuple[str, str]]:
     pieces: list[str] = []
     for cell in json.loads(notebook.read_bytes())["cells"]:
         if cell["cell_type"] != "markdown":
+            pieces.append(f"<pre>{escape(''.join(cell['source']))}</pre>")
             pieces += map(_output, cell.get("outputs", []))
             continue
         before, *rest = HEADING.split("".join(cell["source"]))
@@ -56,9 +59,9 @@ def _sections(notebook: Path) -> dict[str, tuple[str, str]]:
     return {number: (title, "".join(pieces)) for number, (title, pieces) in found.items()}
 
 
-def problem(name: str, root: Path) -> Problem:
+def _problem(name: str, root: Path) -> Problem:
     """Return the problem named as newton/1, or as newton/1:8 to make it worth 8 marks."""
-    parsed = re.fullmatch(r"([\w-]+)/(\d+)(?::([1-9]\d?))?", name)
+    parsed = re.fullmatch(r"([\w-]+)/(\d+)(?::([1-9]\d?))?", name.lower().replace("_", "-"))
     known = sorted(path.stem for path in (root / ANSWERS).glob("*.ipynb"))
     pages = sorted(root.glob(f"book/*/{parsed[1]}.ipynb")) if parsed and parsed[1] in known else []
     if not (parsed and pages):
@@ -74,3 +77,13 @@ def problem(name: str, root: Path) -> Problem:
     title, text = asked[number]
     title = title[0].upper() + title[1:]
     return Problem(f"{chapter}/{number}", title, text, answered[number][1], int(marks or MARKS))
+
+
+def problems_named(names: Sequence[str], root: Path) -> list[Problem]:
+    found: dict[str, Problem] = {}
+    for problem in (_problem(name, root) for name in names):
+        if (first := found.setdefault(problem.id, problem)) != problem:
+            raise ClassroomError(
+                f"{problem.id} is named twice, for {first.marks} marks and for {problem.marks}."
+            )
+    return list(found.values())

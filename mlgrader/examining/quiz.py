@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from mlgrader.files import write
+from mlgrader.errors import ClassroomError
 
 from . import canvas, moodle
-from .choosing import menu, named
-from .drawing import Sitting, check_target, secret_seed
+from .blame import blaming
+from .choosing import listing, named
+from .drawing import Sitting, secret_seed
+from .output import check_target, in_turn, written
 
 FORMATS = {"moodle": moodle, "canvas": canvas}
 
@@ -17,16 +19,22 @@ def write_quiz(
 ) -> Iterator[str]:
     """Write the quiz and its seed, and yield what to tell the lecturer."""
     check_target(out, root)
-    questions = named(names, root)
+    for other, module in FORMATS.items():
+        if other != lms and out.suffix.lower() == module.SUFFIX:
+            raise ClassroomError(
+                f"a {out.suffix} is for {other}. Use --format {other}, "
+                f"or end the name in {FORMATS[lms].SUFFIX}."
+            )
     words = ["quiz", *names, "--format", lms, "--variants", str(variants)]
     sitting = Sitting(words, secret_seed() if seed is None else seed, root)
-    drawn = sitting.draw(questions, variants)
-    content = FORMATS[lms].export(out.stem, drawn)
+    questions = sitting.as_before() or named(names, root)
     note = out.with_name(f"{out.name}.seed.txt")
-    sitting.record(drawn, note)
-    write(out, content)
+    with in_turn(out, root), blaming():
+        drawn = sitting.draw(questions, variants)
+        with written({out: FORMATS[lms].export(out.stem, drawn), note: sitting.note}):
+            sitting.record(drawn)
     marks = sum(variants[0].marks for _, variants in drawn)
     minutes = sum(question.minutes for question in questions)
-    yield f"Wrote {out}, with {variants} variants of each of these:{menu(questions)}"
+    yield f"Wrote {out}, with {variants} variants of each of these [marks]:{listing(drawn)}"
     yield f"That is {marks} marks, and about {minutes} minutes. The seed is in {note}."
     yield FORMATS[lms].NEXT_STEPS

@@ -5,12 +5,14 @@ from html import escape
 from pathlib import Path
 
 from question_bank import trial
-from question_bank.model import Choice, QuestionError, Variant
+from question_bank.model import Choice, Variant
 
 from mlgrader.errors import ClassroomError
 from mlgrader.files import write
 
+from .blame import blaming
 from .choosing import named
+from .drawing import check_marks
 from .layout import stem, worked
 from .printing import document
 from .wording import lettered, prompt, solution
@@ -34,16 +36,15 @@ def as_text(variant: Variant) -> Iterator[str]:
 def try_questions(names: Sequence[str], root: Path) -> Iterator[str]:
     faults, page = [], ""
     for question in named(names, root):
-        try:
+        with blaming(question.id):
             variants = [question.draw(seed) for seed in range(1, trial.SEEDS + 1)]
-        except QuestionError as error:
-            raise ClassroomError(str(error)) from None
-        faults += [f"\n  {question.id}: {fault}" for fault in trial.faults(variants)]
-        for number, variant in enumerate(variants[:SHOWN], 1):
-            heading = f"{question.id}, variant {number}: {question.title}"
-            yield "\n".join([f"\n=== {heading}", *as_text(variant)])
-            page += f"<section><h2>{escape(heading)}</h2>{stem(variant)}"
-            page += f"{''.join(worked(variant))}</section>"
+            check_marks(question, variants[:1])
+            faults += [f"\n  {question.id}: {fault}" for fault in trial.faults(variants)]
+            for number, variant in enumerate(variants[:SHOWN], 1):
+                heading = f"{question.id}, variant {number}: {question.title}"
+                yield "\n".join([f"\n=== {heading}", *as_text(variant)])
+                page += f"<section><h2>{escape(heading)}</h2>{stem(variant)}"
+                page += f"{''.join(worked(variant))}</section>"
     write(root / PREVIEW, document(page).encode())
     yield f"\nTo see these typeset, with their figures, open {root / PREVIEW}."
     if faults:

@@ -1,13 +1,19 @@
 """`mlcourse exam`, read back from its PDFs."""
 
+import io
 import re
+from dataclasses import replace
 
 import pytest
 from pypdf import PdfReader
+from question_bank import Number, Variant
 
 from mlgrader.browser import CHROMIUM, MISSING
+from mlgrader.errors import ClassroomError
 from mlgrader.examining.choosing import filling, named
 from mlgrader.examining.drawing import Sitting
+from mlgrader.examining.layout import Paper
+from mlgrader.examining.printing import printer
 
 
 def pages(path):
@@ -47,6 +53,29 @@ def test_versions_have_the_same_marks_and_keys_of_their_own(run, course):
         "paper-2.pdf",
     ]
     assert "--seed 5" in (course / "exam/answers/seed.txt").read_text(encoding="utf-8")
+
+    resit = "exam newton/damping --problems newton/2 --versions 1"
+    with pytest.raises(SystemExit, match="an earlier paper set newton/2"):
+        run(resit, "resit")
+    assert "newton/2 (12 min)" in run(resit, "resit", "--reuse")
+
+
+@pytest.mark.skipif(CHROMIUM is None, reason=MISSING)
+def test_a_long_key_is_one_page_of_legible_type_and_bad_tex_is_never_printed():
+    variant = Variant("Count.", [Number("How many?", 12.345, ["12.35"], places=2)] * 2)
+    paper = Paper("Course", "Long", 1, 480, [("A topic", variant)] * 75, [])
+    mistyped = Paper("Course", "Typo", 1, 5, [("", replace(variant, text=r"$\alpah$"))], [])
+    with printer() as press:
+        (page,) = PdfReader(io.BytesIO(press.pdf(paper.key(), "", one_page=True))).pages
+        with pytest.raises(ClassroomError, match=r"Question 1 .*\\alpah"):
+            press.pdf(mistyped.paper(), "")
+    points = []
+    text = page.extract_text(
+        visitor_text=lambda words, scale, _, __, size: points.extend(
+            [size * scale[0]] * words.count("12.335")
+        )
+    )
+    assert "75 (b)" in text and len(points) == 150 and min(points) > 6
 
 
 def test_a_length_is_filled_from_every_chapter_and_keeps_what_was_named(course):

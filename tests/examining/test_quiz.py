@@ -5,6 +5,7 @@ import html
 import json
 import re
 import zipfile
+from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import pytest
@@ -66,6 +67,9 @@ def check_canvas(item, part):
         assert names.index(right.findtext(".//{*}varequal")) == part.position
     assert "Answer:" in item.findtext("{*}itemfeedback[@ident='general_fb']//{*}mattext")
     shown = " ".join(text.text for text in item.iterfind(".//{*}mattext"))
+    # Canvas unescapes an address once, and the service that draws it does so again.
+    for address, tex in re.findall(r'/equation_images/(.*?)\?.*?-content="(.*?)"', shown):
+        assert "&" not in unquote(address) and unquote(unquote(address)) == html.unescape(tex)
     assert not re.search(
         r"\$|\*\*|\| *:?--|```", re.sub(r"(?s)<(code>.*?</code|img .*?)>", "", shown)
     )
@@ -86,6 +90,9 @@ def test_every_question_arrives_whole_in_both_formats(course, tmp_path):
         (name,) = [n for n in archive.namelist() if re.search(r"/text2qti.*\.xml", n)]
         items = ElementTree.fromstring(archive.read(name)).findall(".//{*}item")
         pictures = [n for n in archive.namelist() if n.endswith(".png")]
+        (name,) = [n for n in archive.namelist() if n.endswith("assessment_meta.xml")]
+        total = ElementTree.fromstring(archive.read(name)).findtext("{*}points_possible")
+    assert float(total) == sum(variant.marks for _, (variant,) in drawn)
     assert len(pictures) == sum(bool(variant.figure) for _, (variant,) in drawn)
     parts = [part for _, (variant,) in drawn for part in variant.parts]
     for item, part in zip(items, parts, strict=True):
@@ -118,7 +125,9 @@ def test_no_variant_is_the_sites_or_an_earlier_quizs_and_the_seed_makes_it_again
         ("quiz newton/two --format canvas", "q.zip", r"newton/one_step \(4 min\)"),
         ("quiz newton --format moodle", "docs/../book/_static/q.xml", "book/ is published"),
         ("quiz newton --format moodle", "_config.yml", "already exists"),
-        ("quiz newton --format moodle --variants 5000", "q.xml", "at most 100"),
+        ("quiz newton --format canvas", "q.xml", r"--format moodle, or end the name in \.zip"),
+        ("exam newton --versions 1 --minutes 12 --problems newton/1", "exam", "12 of the 12"),
+        ("exam newton --versions 1 --problems newton/1 newton/1:8", "exam", "6 marks and for 8"),
         ("exam newton --versions 2 --minutes 90", "exam", "(?s)cannot fill.*one_step.*mine"),
         ("exam newton/damping --versions 2 --minutes 2", "exam", "3 minutes more"),
         ("exam newton --versions 2 --problems newton/9", "exam", "newton/1: a square root"),
@@ -130,6 +139,12 @@ def test_a_refusal_lists_the_choices_and_writes_nothing(run, course, words, out,
     with pytest.raises(SystemExit, match=message):
         run(words, out)
     assert {path: path.stat().st_size for path in course.rglob("*.*")} == before
+
+
+def test_too_many_variants_are_refused(run, capsys):
+    with pytest.raises(SystemExit):
+        run("quiz newton --format moodle --variants 5000", "q.xml")
+    assert "at most 100" in capsys.readouterr().err
 
 
 def test_the_manuals_example_passes_its_trial_and_a_guessable_question_fails(run, course):
