@@ -5,7 +5,7 @@ import math
 import zlib
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import count, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -58,6 +58,8 @@ class Number:
         for message, value in self.slips.items():
             apart = math.isfinite(value) and abs(value - self.value) > 2.5 * self.margin + 1e-9
             require(apart, f"a finite slip that is clear of the key: {message!r}")
+        for low, high in pairwise(sorted(self.slips.values())):
+            require(high - low > self.margin + 1e-9, "slips that can be told apart")
 
     @property
     def margin(self) -> float:
