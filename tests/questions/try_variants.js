@@ -1,6 +1,7 @@
 // Try a question's first variants on the Practice page as a reader would, and return what is wrong.
 
 async ([id, count]) => {
+  /* global mlcourseProgress, mlcoursePractice */
   const question = mlcourseProgress.questions().find((each) => each.id === id);
   const card = document.createElement("div");
   document.querySelector(".practice-stage").replaceChildren(card);

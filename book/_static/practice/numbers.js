@@ -13,7 +13,7 @@ window.mlcoursePractice = { variants: {} };
   ];
 
   function decimal(text) {
-    const [, sign, digits, power = "0"] = text.match(/^([-+]?) ?(.*?)(?: ?(?:e|[x×*] ?10\^)([-+]?\d+))?$/i);
+    const [, sign, digits, power = "0"] = text.match(/^([-+]?) ?(.*?)(?: ?(?:e|[x×*] ?10\^\(?)([-+]?\d+)\)?)?$/i);
     if (/^[1-9]\d{0,2},\d{3}$/.test(digits)) {
       const [whole, fraction] = ["", "."].map((point) => digits.replace(",", point));
       throw new RangeError(`Does ${digits} mean ${whole} or ${fraction}? Type the one that you mean.`);
@@ -25,7 +25,7 @@ window.mlcoursePractice = { variants: {} };
   /** Return the value typed for a part with this unit, or throw a RangeError that says what to do. */
   window.mlcoursePractice.readNumber = (typed, unit) => {
     if (typed.length > 40) throw new RangeError(HOW);
-    const text = typed.replace(/[−–—]/g, "-").replace(/\s+/g, " ").trim();
+    const text = typed.replace(/[−\p{Pd}]/gu, "-").replace(/\s+/g, " ").replace(/^ ?[=≈]/, "").trim();
     const percent = text.endsWith("%");
     const [top, bottom = 1, extra] = text.replace(/ ?%$/, "").split(/ ?\/ ?/).map(decimal);
     const value = top / bottom;
