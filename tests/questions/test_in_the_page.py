@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from scripts.chromium import settle, unfold
 from tests.browser import PHONE, visit
@@ -83,10 +84,12 @@ def test_a_slip_is_named_and_only_unaided_answers_master_a_question(page):
 def test_a_choice_is_made_by_keyboard_and_a_wrong_one_is_told_why(page):
     card, (part,) = card_of(page, ERRORS), ERRORS.on_the_site()[0].parts
     wrong = (part.position + 1) % len(part.options)
+    card.locator("form").evaluate("form => form.scrollIntoView(false)")
     card.get_by_role("radio").nth(wrong).focus()
     for key in ("Space", "Tab", "Enter"):
         page.keyboard.press(key)
     assert list(part.options.values())[wrong] in card.get_by_role("status").inner_text()
+    expect(card.get_by_role("status")).to_be_in_viewport(ratio=0.9)
 
 
 def test_the_practice_page_puts_first_what_was_missed_and_then_the_longest_unseen(page, site):

@@ -24,7 +24,9 @@ async ([id, count]) => {
     }
     const raw = prose(card).match(/.{0,30}(\\[a-z([]|\$[^\d]|\*\*|[_^]\{|\]\().{0,30}/);
     if (raw) note(`raw markup: ${raw[0]}`);
-    if (card.scrollWidth > card.clientWidth) note(`${card.scrollWidth - card.clientWidth} px too wide`);
+    for (const { scrollWidth, clientWidth } of [card, document.documentElement]) {
+      if (scrollWidth > clientWidth) note(`${scrollWidth - clientWidth} px too wide`);
+    }
   }
 
   for (const [number, { parts }] of mlcoursePractice.variants[id].slice(0, count).entries()) {

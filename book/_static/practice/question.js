@@ -125,6 +125,7 @@
       const rights = showVerdict().map(({ right }) => right);
       if (rights.includes(false) || rights.every(Boolean)) count(rights.every(Boolean));
       remember();
+      verdict.scrollIntoView({ block: "nearest" }); // on a phone it is often just below the screen
     });
     form.addEventListener("input", () => {
       verdict.classList.add("question-edited");
