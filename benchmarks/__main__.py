@@ -21,6 +21,7 @@ BENCHMARKS = {
     "drag": "first_drag",
     "browser": "interaction",
     "questions": "practice",
+    "table": "own_table",
     "fits": "growth",
     "plots": "growth",
     "steppers": "growth",

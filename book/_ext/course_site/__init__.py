@@ -20,6 +20,7 @@ MODULES = (
     "slides",
     "solutions",
     "steppers",
+    "table",
 )
 
 

@@ -1,4 +1,4 @@
-"""Add the player, once, to each page that holds a stepper, or an exercise that may show one."""
+"""Add the player, once, to each page that holds a stepper, or something that may show one."""
 
 import re
 from typing import Any
@@ -9,7 +9,7 @@ from sphinx.application import Sphinx
 def add_player(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
 ) -> None:
-    if re.search('class="mlcourse-(stepper|exercise)', context.get("body", "")):
+    if re.search('class="mlcourse-(stepper|exercise|table)', context.get("body", "")):
         from mlcourse.widgets.embed import player_tags
 
         context["body"] += player_tags()

@@ -5,6 +5,7 @@ python.js ──▶ worker.js ──▶ Pyodide ──▶ mlcourse.widgets.sessi
 """
 
 import json
+import re
 import shutil
 import subprocess
 from functools import cache
@@ -75,7 +76,7 @@ def add_tags(
 ) -> None:
     body, root = context.get("body", ""), "../" * page.count("/")
     has_exercise = 'class="mlcourse-exercise' in body
-    if has_exercise or 'class="mlcourse-stepper' in body:
+    if has_exercise or re.search('class="mlcourse-(stepper|table)', body):
         context["body"] += python_tags(root) + (exercise_tags(root) if has_exercise else "")
 
 
