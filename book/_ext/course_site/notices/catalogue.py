@@ -41,7 +41,7 @@ def _always() -> Iterator[Notice]:
     yield Notice(
         "The data sets",
         "They come inside the package. The README gives the source and the licence of each.",
-        "../_package/*.whl",
+        "../_package/*.whl table/penguins.csv",
         from_checkout(f"{DATA}/README.md", f"{DATA}/licences/*"),
     )
     yield Notice(
@@ -101,6 +101,7 @@ def _with_npm() -> Iterator[Notice]:
         chain(from_npm("reveal.js"), kept("marked")),
     )
     yield Notice("MiniSearch", "Searches the book.", "search/minisearch.*", from_npm("minisearch"))
+    yield Notice("Papa Parse", "Reads your own table.", "table/papaparse.js", from_npm("papaparse"))
 
 
 def _with_python() -> Iterator[Notice]:
