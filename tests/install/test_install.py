@@ -6,7 +6,6 @@ The routes share one environment. The last swaps in the oldest dependencies that
 import json
 import os
 import shutil
-import subprocess
 import sys
 import tomllib
 import venv
@@ -18,19 +17,13 @@ import matplotlib.image
 import pytest
 
 import mlcourse as ml
+from tests.install.commands import run
 
 pytestmark = pytest.mark.clean_install
 
 ROOT = Path(__file__).parents[2]
 PACKAGES = "mlcourse", "mlgrader"
 BOOK_AND_GRADING = {"jupyter-book", "sphinx", "jupyterlab", "nbval", "nbgrader", "scikit-learn"}
-
-
-def run(*command, cwd):
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith(("GIT_", "PYTHON"))}
-    done = subprocess.run(command, cwd=cwd, env=inherited, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
 
 
 @pytest.fixture(scope="module")
