@@ -95,17 +95,19 @@ def _parser() -> argparse.ArgumentParser:
         add("names", metavar="CHAPTER", nargs="+", help="newton, or one question: newton/one_step")
         return add
 
+    length = "choose questions to fill this time (else all)"
     secret = "to make the same again (by default it is new and secret)"
     add = bank_command(_quiz, "quiz", "write variants of questions for Moodle or Canvas to mark")
     add("--format", choices=["moodle", "canvas"], required=True, help="Moodle XML, or a QTI zip")
     add("--out", metavar="FILE", type=Path, required=True, help="a new file, outside book/")
+    add("--minutes", metavar="M", type=count, help=length)
     add("--variants", metavar="N", type=several, default=20, help="of each question (20)")
     add("--seed", metavar="N", type=count, help=secret)
 
     add = bank_command(_exam, "exam", "write versions of a paper as PDFs, with keys and solutions")
     add("--versions", metavar="N", type=several, required=True, help="each has other numbers")
     add("--out", metavar="DIR", type=Path, required=True, help="a new folder, outside book/")
-    add("--minutes", metavar="M", type=count, help="choose questions to fill this time (else all)")
+    add("--minutes", metavar="M", type=count, help=length)
     add("--problems", metavar="P", nargs="+", default=[], help="newton/1; newton/1:8 for 8 marks")
     add("--reuse", action="store_true", help="allow a Problem that an earlier paper or draft set")
     add("--title", default="Examination", help="for the cover")
@@ -213,7 +215,7 @@ def _return(args: argparse.Namespace) -> None:
 def _quiz(args: argparse.Namespace) -> None:
     from mlgrader.examining.quiz import write_quiz
 
-    options = {"variants": args.variants, "seed": args.seed}
+    options = {"variants": args.variants, "minutes": args.minutes, "seed": args.seed}
     _say(write_quiz(args.names, args.format, args.out, ROOT, **options))
 
 

@@ -3,7 +3,7 @@
 import ast
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from pathlib import Path
 
@@ -92,6 +92,13 @@ def listing(drawn: Sequence[tuple[Question, Sequence[Variant]]]) -> str:
     return "".join(f"{menu([question])} [{variants[0].marks}]" for question, variants in drawn)
 
 
+def unasked(names: Sequence[str], asked: Sequence[Question]) -> Iterator[str]:
+    """Yield a line about any chapters that were named and got no question."""
+    chapters = {_key(name).partition("/")[0] for name in names}
+    if missed := sorted(chapters - {_key(question.chapter) for question in asked}):
+        yield f"There was no time for a question on: {', '.join(missed)}."
+
+
 def filling(names: Sequence[str], minutes: int, seed: int, root: Path) -> list[Question]:
     """Take the questions named by ID, then one from each chapter in turn while time allows."""
     pool = named(names, root)
@@ -112,6 +119,6 @@ def filling(names: Sequence[str], minutes: int, seed: int, root: Path) -> list[Q
     if not chosen or (left > SPARE_MINUTES and len(chosen) == len(pool)):
         raise ClassroomError(
             f"these questions cannot fill {minutes} minutes:{menu(pool)}\n"
-            f"Change --minutes, or add --problems, or name more of the chapters: {_chapters(root)}."
+            f"Change --minutes, or name more of the chapters: {_chapters(root)}."
         )
     return [question for question in pool if question in chosen]

@@ -121,5 +121,6 @@ class Sitting:
     def record(self, drawn: Drawn, problems: Iterable[str] = ()) -> None:
         """List what was asked, for later sittings to avoid."""
         entry: Entry = {question.id: list(map(prints, variants)) for question, variants in drawn}
-        ledger = self._ledger() | {self.command: entry | {name: [] for name in problems}}
+        entry |= {name: [] for name in problems}
+        ledger = self._ledger() | {self.command: entry}
         write(self.root / LEDGER, json.dumps(ledger, indent=1).encode())

@@ -9,7 +9,7 @@ from question_bank.model import Question
 from mlgrader.errors import ClassroomError
 
 from .blame import blaming
-from .choosing import filling, listing, named
+from .choosing import filling, listing, named, unasked
 from .drawing import Sitting, secret_seed
 from .layout import Paper
 from .output import check_target, in_turn, written
@@ -82,9 +82,7 @@ def write_exam(
     yield f"Wrote {out}, with {total} marks and about {work} minutes' work:{listing(drawn)}"
     for problem in added:
         yield f"  {problem.id} ({problem.minutes} min): {problem.title} [{problem.marks}]"
-    asked = {question.chapter for question in questions}
-    if unasked := sorted({question.chapter for question in named(names, root)} - asked):
-        yield f"There was no time for a question on: {', '.join(unasked)}."
+    yield from unasked(names, questions)
     if added:
         yield "A Problem is the same in every version, and may need a computer or its chapter."
     yield f"Print paper-N.pdf for the students. The keys and the seed are in {out / 'answers'}."

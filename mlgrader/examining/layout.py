@@ -142,7 +142,7 @@ Total: <b>{_marks(sum(self.marks))}</b>.</p>
         ]
         for n, problem in enumerate(self.problems, len(self.questions) + 1):
             rows.append((str(n), inline_html(problem.title), "see the solutions", problem.marks))
-        rows.append(("", "Total", "", sum(self.marks)))
+        rows.append(("Total", "", "", sum(self.marks)))
         columns = min(3, math.ceil(len(rows) / KEY_ROWS))
         height = math.ceil(len(rows) / columns)
         lines = ["<tr>" + "".join(f"<td>{cell}</td>" for cell in row) for row in rows]

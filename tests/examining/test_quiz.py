@@ -141,6 +141,11 @@ def test_a_refusal_lists_the_choices_and_writes_nothing(run, course, words, out,
     assert {path: path.stat().st_size for path in course.rglob("*.*")} == before
 
 
+def test_a_short_quiz_names_the_chapters_that_it_leaves_out(run):
+    printed = run("quiz mine newton/one_step --minutes 5 --format moodle --variants 1", "q.xml")
+    assert "no time for a question on: mine." in printed and "about 4 minutes" in printed
+
+
 def test_too_many_variants_are_refused(run, capsys):
     with pytest.raises(SystemExit):
         run("quiz newton --format moodle --variants 5000", "q.xml")
