@@ -74,8 +74,8 @@ def test_a_change_of_settings_reaches_the_picture_and_the_download(page):
     choose_file(page, TREES.encode())
     choose_method(page, "k-means")
     page.get_by_label("x", exact=True).uncheck()
-    page.get_by_label("k", exact=True).fill("2")
-    page.keyboard.press("Enter")
+    page.get_by_label("k", exact=True).clear()
+    page.keyboard.type("2")
     page.wait_for_function(IDLE)
     assert "k-means stops" in text(page, "stepper")
     assert "columns = ['y', 'z']" in text(page, "code")
@@ -96,6 +96,15 @@ def test_files_as_spreadsheets_save_them_give_one_result(page):
     page.get_by_label("Paste").fill(GERMAN.replace(";", "\t"))
     expect(page.locator(".table-code")).to_contain_text("table.txt", timeout=60_000)
     assert text(page, "tables") == clean
+
+
+def test_a_second_paste_replaces_the_first(page):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    for table in (TREES, TREES + "elm,3,15,2\n"):
+        page.evaluate("text => navigator.clipboard.writeText(text)", table)
+        page.get_by_label("Paste").press("ControlOrMeta+v")
+        page.wait_for_function(IDLE)
+    assert text(page, "summary").startswith("All 5 rows")
 
 
 @pytest.mark.parametrize(

@@ -186,9 +186,9 @@
   field("paste").oninput = ({ target }) => open("table.txt", () => pause().then(() => target.value), "paste");
   field("paste").onpaste = (event) => {
     const text = event.clipboardData.getData("text/plain");
-    if (text.length < LONG) return;
+    if (!text.trim().includes("\n")) return; // part of a row mends the table; several rows replace it
     event.preventDefault();
-    event.target.value = "";
+    event.target.value = text.length < LONG ? text : "";
     open("table.txt", () => text, "paste");
   };
   field("download").onclick = () => save("download", field("method").value.replace(" ", "-"));
@@ -196,7 +196,7 @@
   part("options").oninput = part("columns").oninput = onInput;
   part("source").addEventListener("focusin", () => python.prepare());
   // Or an arrow key would turn the page, and the table would be gone.
-  root.onkeydown = (event) => event.key.startsWith("Arrow") && event.stopPropagation();
+  root.addEventListener("keydown", (event) => event.key.startsWith("Arrow") && event.stopPropagation());
 
   const linked = new URLSearchParams(location.search).get("method");
   for (const option of field("method").options) option.selected ||= option.value === linked;

@@ -29,7 +29,7 @@ def add_panel(app: Sphinx, doctree: nodes.document) -> None:
         return
     app.env.note_dependency(str(PANEL))
     page = doctree.next_node(nodes.section)
-    section = nodes.section(ids=[ANCHOR], classes=["table-section"])
+    section = nodes.section(ids=[ANCHOR])
     section += nodes.title(text="Try your table here")
     section += nodes.raw("", PANEL.read_text(encoding="utf-8"), format="html")
     first = page.first_child_matching_class(nodes.section)
