@@ -206,10 +206,8 @@ def restarts(rng: np.random.Generator) -> Variant:
                 f"{wins} of the 12 runs reached {ends.min()}. The rest converged too, but to local "
                 f"minima."
             ),
-            (
-                f"All {starts} miss with the chance $({12 - wins}/12)^{starts}$, which leaves "
-                f"${chance:.2f}$."
-            ),
+            f"The starts are independent, so all miss with the chance $({12 - wins}/12)^{starts}$.",
+            f"That leaves ${chance:.2f}$.",
         ],
     )
     shown = printed("\n".join(" ".join(f"{end:5}" for end in row) for row in ends.reshape(2, 6)))

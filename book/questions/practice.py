@@ -238,10 +238,11 @@ def regression(rng: np.random.Generator) -> Variant:
         places=2,
         slips={"That leaves out the second component.": gamma[0] * phi[0]},
         steps=[
+            r"Each score is a sum over the columns, so $\beta_1 = \sum_m \gamma_m\phi_{1m}$.",
             (
-                rf"$\beta_1 = \gamma_1\phi_{{11}} + \gamma_2\phi_{{12}} = {gamma[0]:zg} \times "
-                rf"{term(phi[0])} + {term(gamma[1])} \times {term(phi[1])} = {beta:z.2f}$."
-            )
+                rf"That is ${gamma[0]:zg} \times {term(phi[0])} + {term(gamma[1])} \times "
+                rf"{term(phi[1])} = {beta:z.2f}$."
+            ),
         ],
     )
     rows = [(m + 1, f"{gamma[m]:z.1f}", f"{phi[m]:z.1f}", f"{errors[m]:.2f}") for m in range(6)]
