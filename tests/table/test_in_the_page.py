@@ -41,9 +41,9 @@ def text(page, part):
     return page.locator(f".table-{part}").inner_text()
 
 
-def download(page):
+def download(page, button="Download"):
     with page.expect_download() as started:
-        page.locator(".mlcourse-table").get_by_role("button", name="Download").click()
+        page.locator(".mlcourse-table").get_by_role("button", name=button).click()
     return pd.read_csv(io.BytesIO(started.value.path().read_bytes()))
 
 
@@ -86,6 +86,7 @@ def test_files_as_spreadsheets_save_them_give_one_result(page):
     choose_file(page, TREES.encode())
     clean = text(page, "tables")
     assert "Loadings" in clean
+    assert download(page, "Save the loadings")["column"].tolist() == ["x", "y", "z"]
     for saved in (
         "\ufeff" + TREES.replace("\n", "\r\n").replace("ash", '"ash; ""the"",\ntall"'),
         f"Trees of the wood\n\n{GERMAN};;;\n",
