@@ -1,6 +1,8 @@
 // The runtime's files: downloaded once, and kept unpacked for later pages.
 // Their names hold hashes of their content, so what is kept under a name is never out of date.
 
+const fromSite = fetch.bind(self); // worker.js gives Pyodide another `fetch`
+
 export async function openStore(folder) {
   const cache = await self.caches?.open(folder).catch(() => null); // none on plain http
 
@@ -18,7 +20,9 @@ export async function openStore(folder) {
     }
   }
 
-  async function obtain(files, onProgress) {
+  // Return a promise of the contents of each list of files. A list is fetched after the one before.
+  async function obtain(stages, onProgress) {
+    const files = stages.flat();
     const kept = await Promise.all(files.map((file) => read(file.name)));
     const total = files.reduce((sum, file, i) => sum + (kept[i] ? 0 : file.size), 0);
     let loaded = 0;
@@ -28,7 +32,9 @@ export async function openStore(folder) {
       await keep(name, content);
       return content;
     };
-    return Promise.all(files.map((file, i) => kept[i] ?? fetched(file)));
+    const contents = (stage) => Promise.all(stage.map((file) => kept[files.indexOf(file)] ?? fetched(file)));
+    let before = Promise.resolve();
+    return stages.map((stage) => (before = before.then(() => contents(stage))));
   }
 
   return { lasts: Boolean(cache), read, keep, drop, dropAllBut, obtain };
@@ -36,7 +42,7 @@ export async function openStore(folder) {
 
 // Unpacking checks the length and the checksum, so a cut or garbled file is an error.
 async function download(address, cache, count) {
-  const response = await fetch(address, { cache });
+  const response = await fromSite(address, { cache });
   if (!response.ok) throw new Error(`the site answered ${response.status}`);
   const counter = new TransformStream({
     transform(chunk, output) {

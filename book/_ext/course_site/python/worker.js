@@ -14,18 +14,19 @@ const STANDARD = "ctypes, datetime, numbers, pickle, platform, secrets, sysconfi
 
 async function start({ folder, files }) {
   const store = await openStore(folder);
-  const needed = [files.wasm, files.stdlib, files.wheels, files.mlcourse];
+  // Python's own files come first, so that it can boot while the packages are on their way.
+  const stages = [[files.wasm, files.stdlib], [files.wheels, files.mlcourse]];
   const snapshot = `snapshot-of-${files.worker.name}-${files.stdlib.name}`;
-  const [[wasm, stdlib, ...packages], memory] = await Promise.all([
-    store.obtain(needed, (loaded, total) => postMessage({ loaded, total })),
-    store.read(snapshot),
-    store.dropAllBut([snapshot, ...needed.map((file) => file.name)]),
-  ]);
-  // Pyodide fetches these two for itself. It gets them from here, and nothing else from anywhere.
-  const held = { "pyodide.asm.wasm": wasm, "python_stdlib.zip": stdlib };
-  const headers = { "Content-Type": "application/wasm" };
-  self.fetch = async (url) => new Response(held[`${url}`.split("/").pop()], { headers });
-  const pyodide = await boot(folder, store, snapshot, memory);
+  await store.dropAllBut([snapshot, ...stages.flat().map((file) => file.name)]);
+  const [own, later] = await store.obtain(stages, (loaded, total) => postMessage({ loaded, total }));
+  const booted = Promise.all([own, store.read(snapshot)]).then(([[wasm, stdlib], memory]) => {
+    // Pyodide fetches these two for itself. It gets them from here, and nothing else from anywhere.
+    const held = { "pyodide.asm.wasm": wasm, "python_stdlib.zip": stdlib };
+    const headers = { "Content-Type": "application/wasm" };
+    self.fetch = async (url) => new Response(held[`${url}`.split("/").pop()], { headers });
+    return boot(folder, store, snapshot, memory);
+  });
+  const [pyodide, packages] = await Promise.all([booted, later]);
   for (const zip of packages) unpack(zip, pyodide.FS, PACKAGES);
   pyodide.runPython(`import sys; sys.path.insert(0, "${PACKAGES}"); import numpy`);
   return pyodide;
