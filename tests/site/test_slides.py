@@ -195,7 +195,7 @@ def test_the_speakers_view_never_moves_the_lecture_by_itself(deck):
     assert page.evaluate(WHERE) == [6, 6]
     opened.value.frames[1].wait_for_function("Reveal.getIndices().h === 5")
     opened.value.keyboard.press("PageUp")
-    page.wait_for_function(f"({WHERE})().join() === '6,5'")
+    page.wait_for_function(f"({WHERE})().join() === '6,4'")  # the deck's stop before 6
 
 
 def test_cells_are_taken_in_part(deck):

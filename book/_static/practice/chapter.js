@@ -2,9 +2,8 @@
 
 window.mlcoursePractice.ready = (async () => {
   const progress = window.mlcourseProgress;
-  const asked = progress.questions().filter(({ page }) => page === progress.page);
-  for (const question of asked) {
-    const root = document.querySelector(`.mlcourse-question[data-id="${question.id}"]`);
+  for (const root of document.querySelectorAll(".mlcourse-question")) {
+    const question = progress.questions().find(({ id }) => id === root.dataset.id);
     root.id = `question-${question.id.split("/")[1]}`;
     await window.mlcoursePractice.mount(root, question, 0).catch(() => {
       root.textContent = "This question could not be loaded. Reload the page to try again.";

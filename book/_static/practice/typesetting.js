@@ -31,9 +31,12 @@
       label.htmlFor = name;
       return element("div", { className: "question-part" }, label, input, part.unit === "percent" ? " %" : "");
     }
-    const options = part.options.map(([text], value) =>
-      element("label", {}, element("input", { name, type: "radio", value }), markup("span", text)),
-    );
+    const options = part.options.map(([text], value) => {
+      const words = markup("span", text);
+      // A typeset formula gives its button no name, so an option that is all formula needs one.
+      const ariaLabel = words.textContent.match(/^\\\((.*)\\\)$/)?.[1] ?? null;
+      return element("label", {}, element("input", { name, type: "radio", value, ariaLabel }), words);
+    });
     return element("fieldset", { className: "question-part" }, markup("legend", letter + part.prompt), ...options);
   }
 

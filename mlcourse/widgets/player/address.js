@@ -59,7 +59,9 @@ export function share(root, name) {
     withStorage((storage) => (view ? storage.setItem(key, view) : storage.removeItem(key)));
     if (following) return;
     latest = view && fragmentOf(name, root);
-    if (!timer) writeAddress();
+    if (timer && view) return; // a Reset does not wait, or a quick reload would undo it
+    clearTimeout(timer);
+    writeAddress();
   });
 }
 
