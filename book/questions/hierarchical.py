@@ -191,9 +191,9 @@ def correlation(rng: np.random.Generator) -> Variant:
         1 - r,
         places=2,
         slips={
-            (
-                "Euclidean distance mostly measures size here. Use correlation distance."
-            ): np.linalg.norm(small - large),
+            ("Euclidean distance mostly measures size here. Use correlation distance."): float(
+                np.linalg.norm(small - large)
+            ),
             "That is the correlation. The distance is $1 - r$.": r,
             "That is cosine distance. Centre each row first.": (
                 1 - small @ large / np.sqrt((small @ small) * (large @ large))

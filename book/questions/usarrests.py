@@ -133,7 +133,7 @@ def naming(rng: np.random.Generator) -> Variant:
             )
         ],
     )
-    share = z[:2] @ z[:2] / (z @ z)
+    share = float(z[:2] @ z[:2] / (z @ z))
     shown = Number(
         (
             f"One pupil's four scores are ${vector(z)}$. What share of her squared distance from "
