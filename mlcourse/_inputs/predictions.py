@@ -111,7 +111,8 @@ def _is_flag(label: Hashable) -> bool:
 
 def _recoded(these: list[Hashable], those: list[Hashable]) -> bool:
     """Whether these labels are a yes and a no, while those are other codes, such as 1 and 2."""
-    yes_or_no = _is_flag(these[0]) or (these == [0, 1] and len(those) > 1 and 0 not in those)
+    lack_0_or_1 = len(those) > 1 and not {0, 1} <= set(those)
+    yes_or_no = _is_flag(these[0]) or (these == [0, 1] and lack_0_or_1)
     return yes_or_no and not set(those) <= {0, 1}
 
 

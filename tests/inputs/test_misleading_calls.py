@@ -32,7 +32,7 @@ def test_distances_between_shuffled_rows_under_numbered_columns():
         assert_same(tree.heights, ml.fit_hierarchical(d).heights)
 
 
-@pytest.mark.parametrize("codes", [(1, 2), (-1, 1), (1.0, 2.0), (2, 4), ("no", "yes")])
+@pytest.mark.parametrize("codes", [(1, 2), (0, 2), (-1, 1), (1.0, 2.0), (2, 4), ("no", "yes")])
 def test_true_is_not_the_class_1(codes):
     y = Y.map(dict(enumerate(codes)))
     fit = ml.fit_logistic(X, y)
