@@ -256,7 +256,7 @@ def test_each_fault_in_a_deck_fails_the_build_and_names_its_line(tmp_path):
         "{{ stepper run method=gone }}": 'stores no run for method="gone"',
         "{{ picture line }}": "cannot read {{ picture line }}",
         "{{ figure nowhere/line }}": "no notebook or page named nowhere",
-        "{{ figure exam/line }}": "no notebook or page named exam",
+        "{{ figure exam/line }}": "the assignment exam is not in _toc.yml",
         "![key](../../key.svg)": "or a picture under book/",
         "[typo](../othr.md)": "../othr.md is not a page",
         "[typo](../other.md#sum)": "has no heading #sum",

@@ -32,10 +32,11 @@ def source_named(app: Sphinx, name: str) -> Path:
         return Path(app.env.doc2path(chapter))
     book = Path(app.srcdir, DECKS).parent
     found = [path for suffix in ("ipynb", "md") for path in book.rglob(f"{name}.{suffix}")]
-    # An assignment that the contents leave out may be an exam, so a deck must not publish it.
-    found = [path for path in found if path.parent.name not in (DECKS.name, "assignments")]
+    found = [path for path in found if path.parent.name != DECKS.name]
     if not found:
         raise DeckError(f"the book has no notebook or page named {name}.")
+    if found[0].parent.name == "assignments":  # it may be an exam
+        raise DeckError(f"the assignment {name} is not in _toc.yml, so no deck may publish it.")
     return found[0]
 
 
