@@ -79,13 +79,14 @@ def columns(rng: np.random.Generator) -> Variant:
     aims=["Ask of each"],
 )
 def monday(rng: np.random.Generator) -> Variant:
+    which = rng.integers(4)
     options = {
         (
             "An input will not be known when the decision is made."
         ): "Every input here exists before the decision.",
         "The test mixes the future with the past.": (
-            "That matters when a random split meets a rate that drifts. Here the split is by "
-            "time, or the rows cover just one quiet month."
+            "That matters when a random split meets a rate that drifts. Here "
+            + ("the rows cover just one quiet month." if which == 2 else "the split is by time.")
         ),
         (
             "The same people are in both the training and the test rows."
@@ -95,7 +96,6 @@ def monday(rng: np.random.Generator) -> Variant:
             "rows."
         ),
     }
-    which = rng.integers(4)
     n = 500 * int(rng.integers(10, 90))
     auc = int(rng.integers(72, 94)) / 100
     job, early, late = [

@@ -60,7 +60,7 @@ def picture(rng: np.random.Generator) -> Variant:
             (
                 f"The component adds the score times each loading. The score is "
                 f"{'positive' if sign > 0 else 'negative'}, so ink is added where the loadings are "
-                f"too: the {inked} half."
+                f"{'positive' if sign > 0 else 'negative'} too: the {inked} half."
             )
         ],
         ordered=True,
@@ -123,8 +123,9 @@ def denoising(rng: np.random.Generator) -> Variant:
         },
         steps=[
             (
-                rf"Each component costs the smaller of its clean variance and the noise. That "
-                rf"makes ${kept} \times {noise} + {signal[kept:].sum()} = {error}$."
+                rf"Each component that is kept costs the noise, and each that is dropped costs its "
+                rf"clean variance. That makes ${kept} \times {noise} + "
+                rf"{' + '.join(map(str, signal[kept:]))} = {error}$."
             )
         ],
     )

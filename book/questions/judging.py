@@ -213,14 +213,14 @@ def calibration(rng: np.random.Generator) -> Variant:
         ax.set(xlabel="mean predicted probability", ylabel="share that were positive")
 
     reading = (
-        f"Where the model says {said[0]}, the outcome comes {seen[0]} of the time. Where it says "
-        f"{said[-1]}, it comes {seen[-1]} of the time."
+        f"Where the model says {said[0]}, the share of positives is {seen[0]:.2f}. Where it says "
+        f"{said[-1]}, the share is {seen[-1]:.2f}."
     )
     part = Choice(
         "What does the plot say about the model's probabilities?",
         list(options)[which],
         options,
-        [f"{reading} {list(options)[which]}"],
+        [f"{reading} {list(options)[which].replace('They', 'So its probabilities')}"],
     )
     alt = (
         f"A calibration plot. The mean predictions are {listed(said)}. The shares that were "
