@@ -103,8 +103,8 @@ def test_a_stepper_is_shown_and_saved_with_its_player(use):
     assert {"application/vnd.jupyter.widget-view+json", "text/html"} <= set(use["shown as"])
     page = (use["folder"] / "stepper.html").read_text(encoding="utf-8")
     assert escape(use["captions"][-1]) in page
-    assert (ROOT / "mlcourse/widgets/player/player.css").read_text(encoding="utf-8") in page
-    assert "function mountAll()" in page
+    for name in "player.css", "page.min.js":
+        assert (ROOT / "mlcourse/widgets/player" / name).read_text(encoding="utf-8") in page
 
 
 def test_no_book_or_grading_tool_comes_with_it(use):
