@@ -22,6 +22,10 @@ async ([id, count]) => {
       const broken = !formula.querySelector("mjx-math") || formula.querySelector("mjx-merror, [style*=': red']");
       if (broken) note(`bad mathematics: ${formula.textContent}`);
     }
+    for (const { nextSibling, textContent } of card.querySelectorAll(".unbroken")) {
+      if (/^[.,;:?)]/.test(nextSibling?.data ?? "")) note(`a line may break after ${textContent}`);
+    }
+    for (const formula of card.querySelectorAll(".too-wide")) note(`partly hidden: ${formula.textContent}`);
     const raw = prose(card).match(/.{0,30}(\\[a-z([]|\$[^\d]|\*\*|[_^]\{|\]\().{0,30}/);
     if (raw) note(`raw markup: ${raw[0]}`);
     for (const { scrollWidth, clientWidth } of [card, document.documentElement]) {

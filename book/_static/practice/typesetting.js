@@ -4,6 +4,7 @@
   const practice = window.mlcoursePractice;
   const { element, root } = window.mlcourseProgress;
   const folder = new URL("_static/questions/", root);
+  const SHORT_NAME = 20; // characters of TeX. A line does not break between such a name and its value
   const loads = new Map();
   let fields = 0;
   let queue = Promise.resolve(); // MathJax may work on only one thing at a time
@@ -45,12 +46,35 @@
     return `<p class="question-answer">${letter}${answer}</p>${part.steps.join("")}`;
   }
 
+  /** Return the TeX of a chain such as a = b = c in pieces, cut before each outer "=". */
+  function links(tex) {
+    const depth = (text) => text.split(/[([{]|\\begin/).length - text.split(/[)\]}]|\\end/).length;
+    const cuts = [...tex.matchAll(/ = /g)].map(({ index }) => index).filter((at) => !depth(tex.slice(0, at)));
+    if (cuts[0] < SHORT_NAME) cuts.shift();
+    return [0, ...cuts].map((from, i) => tex.slice(from, cuts[i]));
+  }
+
+  /** Let a line break between the links of a chain, but not between a formula and its punctuation. */
+  function setBreaks(formula) {
+    const take = (node, pattern) => {
+      const [found] = node?.data?.match(pattern) ?? [""];
+      if (found) node.data = node.data.replace(pattern, "");
+      return found;
+    };
+    // scrolling.js lets a group scroll, if it is wider than a phone.
+    const groups = links(formula.textContent.slice(2, -2)).map((tex) =>
+      element("span", { className: "unbroken" }, element("span", { className: "math" }, `\\(${tex}\\)`)),
+    );
+    groups[0].prepend(take(formula.previousSibling, /[([“‘]+$/));
+    groups.at(-1).append(take(formula.nextSibling, /^\S+/));
+    formula.replaceWith(...groups.flatMap((group) => [" ", group]).slice(1));
+  }
+
   async function typeset(pieces) {
     if (document.readyState !== "complete") await new Promise((done) => addEventListener("load", done));
     await window.MathJax.startup.promise;
     const stage = element("div", { className: "question-stage", inert: true }, ...pieces);
-    // scrolling.js lets a formula of this class scroll, if it is wider than a phone.
-    for (const formula of stage.querySelectorAll("span.math")) formula.classList.add("unbroken");
+    stage.querySelectorAll("span.math").forEach(setBreaks);
     document.querySelector(".bd-article").append(stage);
     await window.MathJax.typesetPromise([stage]);
     window.MathJax.typesetClear([stage]);
