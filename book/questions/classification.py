@@ -124,7 +124,7 @@ def residuals(rng: np.random.Generator) -> Variant:
             "rows can show."
         ),
         (
-            "The residuals form one smooth arch, with both ends on the same side of zero. A "
+            "The residuals form one smooth curve, with both ends on the same side of zero. A "
             "squared term or a spline would follow it."
         ),
         (

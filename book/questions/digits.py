@@ -40,7 +40,7 @@ def picture(rng: np.random.Generator) -> Variant:
     inked = next(name for name, mask in masks.items() if (sign * loadings[mask] > 0).all())
 
     def draw(ax: Axes) -> None:
-        ax.imshow(loadings, cmap="Blues", vmin=-0.4, vmax=1.1)
+        ax.imshow(loadings, cmap="RdBu_r", vmin=-0.9, vmax=0.9)
         for (i, j), value in np.ndenumerate(loadings):
             ax.text(j, i, f"{value:+.2f}".replace("-", "−"), ha="center", va="center")
         ax.set_axis_off()

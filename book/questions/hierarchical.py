@@ -72,6 +72,7 @@ def inversion(rng: np.random.Generator) -> Variant:
     sides = np.hypot([x - half, x + half], y)
     height = float(np.hypot(x, y))
     require(sides.min() > 2 * half + 0.1 and abs(height - 2 * half) > 0.15)
+    require(round(100 * height) % 10 != 5)  # or the two decimals shown could round either way
     part = Number(
         (
             "Under centroid linkage, by how much is the second merge higher than the first? Give a "

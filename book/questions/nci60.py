@@ -84,8 +84,8 @@ def second_opinion(rng: np.random.Generator) -> Variant:
         [
             (
                 f"{counts[firm].max()} of the {sizes[firm]} lines in {'ABC'[firm]} fall into one "
-                f"k-means cluster, which holds little else. The other two are divided differently "
-                f"by the two methods, so that boundary should not be trusted."
+                f"k-means cluster, which holds little else. The methods divide the other two "
+                f"clusters differently, so that boundary should not be trusted."
             )
         ],
         ordered=True,

@@ -66,6 +66,7 @@ def wide(rng: np.random.Generator) -> Variant:
         steps=[f"The {n} centred rows add up to zero, so they span at most {n - 1} dimensions."],
     )
     times = first * (n - 1) / 100
+    require(abs(times - first) > 0.3)  # copying the percentage must not pass
     ratio = Number(
         "PC1's variance is how many times the mean variance of those components?",
         times,

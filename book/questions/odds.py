@@ -75,6 +75,7 @@ def three_scales(rng: np.random.Generator) -> Variant:
     percent, eta = int(rng.integers(4, 97)), int(rng.integers(-30, 31)) / 10
     p, chance = percent / 100, float(ml.sigmoid(eta))
     logit = float(ml.logit(p))
+    require(abs(logit - p) > 0.05)  # copying the probability must not pass
     forwards = Number(
         "What are the log odds that the first borrower repays?",
         logit,

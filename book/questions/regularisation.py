@@ -176,7 +176,8 @@ def strength(rng: np.random.Generator) -> Variant:
         rows.append((l2, round(loss[train].mean(), 3), round(loss[~train].mean(), 3)))
     held_out = np.array([row[2] for row in rows])
     best = int(held_out.argmin())
-    require(np.sort(held_out)[1] - held_out.min() > 0.004)
+    require(best > 0 and np.sort(held_out)[1] - held_out.min() > 0.004)
+    require(rows[0][1] < rows[0][2])  # the weakest penalty is seen to overfit
     options = {
         f"`C={round(1 / l2, 4)}`": (
             rf"That is $\lambda = {l2:g}$, whose held-out loss is {loss:.3f}. Remember that `C` is "
