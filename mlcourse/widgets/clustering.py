@@ -41,6 +41,7 @@ def kmeans_stepper(X: Data, k: int, *, start: Data = "best of 10", seed: int = 0
         The first centroids. The default replays the run that `fit_kmeans` keeps. Each can be
         dragged, and in a table of two columns points can be painted and erased.
     seed : int
+        Fixes the random starts.
 
     Examples
     --------
@@ -84,6 +85,7 @@ def bisecting_stepper(X: Data, k: int, *, seed: int = 0) -> Stepper:
     k : int
         The number of clusters, from 2 to 56. A control offers its neighbours too.
     seed : int
+        Fixes the random starts.
 
     Examples
     --------
