@@ -10,11 +10,8 @@ from scripts.contents import ROOT, pages
 
 from .measure import duration, megabytes, print_table, verdict
 
-# Linux counts the largest resident size in KiB, and macOS in bytes.
-PEAK = """import resource, sys
-unit = 1 if sys.platform == "darwin" else 1024
-print(unit * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
-"""
+# Linux only. getrusage would start from the peak of the process that launched the kernel.
+PEAK = 'print(1024 * int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]))'
 
 
 def notebooks(seed):

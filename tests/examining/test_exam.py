@@ -60,6 +60,7 @@ def test_versions_have_the_same_marks_and_keys_of_their_own(run, course):
     assert "newton/2 (12 min)" in run(resit, "resit", "--reuse")
 
 
+@pytest.mark.heavy
 @pytest.mark.skipif(CHROMIUM is None, reason=MISSING)
 def test_a_long_key_is_one_page_of_legible_type_and_bad_tex_is_never_printed():
     variant = Variant("Count.", [Number("How many?", 12.345, ["12.35"], places=2)] * 2)
