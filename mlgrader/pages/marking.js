@@ -14,6 +14,9 @@ const questions = [...data.questions].sort((a, b) => b.written - a.written);
 for (const { entries } of questions) {
   for (const one of entries) one.replaces = [one.mark.at];
 }
+// Chromium gives a page from the disk an empty storage that keeps nothing, if the page asks for it
+// too soon after opening. An answer to any other request shows that the browser is ready.
+if (data.marker) await navigator.storage?.persisted?.().catch(() => {});
 const store = new (data.marker ? BrowserStore : ServerStore)(data, (status, alarm) => {
   byId("saving").textContent = status;
   if (alarm === undefined) return;

@@ -10,8 +10,9 @@ import pytest
 from mlgrader.marking.scripts import Scripts
 from mlgrader.store.marks import Mark
 from mlgrader.store.opening import read_folder
+from tests.browser import visit
 from tests.grader.mock_class import read_grades
-from tests.grader.mock_marking import give, graded_class, run
+from tests.grader.mock_marking import give, graded_class, press, run
 from tests.sandboxing import needs_sandbox
 
 pytestmark = needs_sandbox
@@ -142,3 +143,17 @@ def test_a_comment_without_a_mark_is_not_overwritten(out):
     give(out, "ann", "She wrote to me about this.", why=None)
     assert run("merge", out, send_back(out, "ana", 2)).count("conflict") == 1
     assert scores(out) == ["", "2"]
+
+
+def test_an_assistants_marks_are_there_every_time_that_their_file_is_opened(out, browser):
+    """Storage that was read too early came up empty in about one opening in fifteen."""
+    run("share", out, "ana")
+    address = (out / "shares/hw1-ana.html").as_uri()
+    with visit(browser, address) as (page, _):
+        press(page)
+        press(page, "a")
+        for _ in range(60):
+            page.goto("about:blank")
+            page.goto(address)
+            press(page)
+            assert page.inner_text("#count") == "1 of 2 marked"

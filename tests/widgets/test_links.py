@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from mlcourse.widgets.encoding import playable
+from tests.hands_on.hosting import hosted
 from tests.widgets.examples import DRAGGABLE
 from tests.widgets.hands import caption, drag, handle, opened, press, settled, write_page
 
@@ -13,7 +14,9 @@ def address(tmp_path_factory):
     steppers = DRAGGABLE["newton"][0](), DRAGGABLE["kmeans"][0]()
     around = '{}<a href="#end">On</a><p id="end"></p>'
     path = tmp_path_factory.mktemp("links") / "page.html"
-    return write_page(path, *steppers, around=around).as_uri()
+    write_page(path, *steppers, around=around)
+    with hosted(path.parent) as host:  # as the site must be, for anything to be dragged
+        yield host.address + path.name
 
 
 def test_work_outlasts_another_stepper_a_link_to_a_section_and_a_reload(browser, address):
