@@ -108,11 +108,20 @@ def _check_first_row(frame: pd.DataFrame, names: list[Any], numeric: np.ndarray)
 
 
 def _are_headings(numbers: np.ndarray, frame: pd.DataFrame) -> bool:
-    """Whether numbers run in order. A few may do so by chance, so must be unlike the rows too."""
-    ordered = abs(np.sign(np.diff(numbers)).sum()) == len(numbers) - 1 > 0
-    if not ordered or len(numbers) >= 5:
-        return ordered
-    rows = frame.apply(pd.to_numeric, errors="coerce").to_numpy(float, na_value=np.nan)
+    """Whether numbers run in order, and cannot be just one more row of this table."""
+    signs = np.sign(np.diff(numbers))
+    if not abs(signs.sum()) == len(signs) > 0:
+        return False
+    cells = pd.to_numeric(pd.Series(frame.to_numpy().ravel()), errors="coerce")
+    rows = cells.to_numpy(float, na_value=np.nan).reshape(frame.shape)
+    if len(numbers) < 5:  # so few may be in order by chance
+        return bool(_blends_in(numbers, rows).mean() < 0.5)
+    usual = (np.sign(np.diff(rows)) == signs).all(axis=1).mean() >= 0.5  # as a child's heights are
+    gaps_blend = _blends_in(np.diff(numbers), np.diff(rows))
+    return not (usual and _blends_in(numbers, rows).all() and gaps_blend.all())
+
+
+def _blends_in(numbers: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Which numbers lie within their column's range, or no further out than that is wide."""
     low, high = np.fmin.reduce(rows), np.fmax.reduce(rows)
-    # A number is like its column if it lies no further outside the range than that is wide.
-    return bool(np.mean((2 * low - high <= numbers) & (numbers <= 2 * high - low)) < 0.5)
+    return (2 * low - high <= numbers) & (numbers <= 2 * high - low)

@@ -66,8 +66,12 @@ def test_a_marker_among_a_few_numbers_is_no_category(marker):
     assert_refused(["na_values", marker], ml.fit_logistic, np.resize(["1.5", "2", marker], N), Y)
 
 
-def test_rows_may_rise_as_their_headings_do():
+def test_rising_rows_tell_a_lost_header_from_maturities():
     rng = np.random.default_rng(0)
+    heights = rng.uniform(5, 9, (N, 6)).cumsum(axis=1).round(1)
+    assert_refused(
+        ["header=None"], ml.fit_pca, pd.DataFrame(heights[1:], None, heights[0].astype(str))
+    )
     yields = rng.uniform(0, 12, (N, 1)) + rng.uniform(0, 0.5, (N, 6)).cumsum(axis=1)
     assert_same(ml.fit_pca(pd.DataFrame(yields, columns=NAMES[0])).pve, ml.fit_pca(yields).pve)
 
