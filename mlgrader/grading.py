@@ -41,6 +41,7 @@ def grade(
         files = list_files(download, Path(scratch), skip=out)
         if not files:
             raise ClassroomError(f"{download} holds no submissions.")
+        submissions = collect(files, assignment, {record.student for record in folder.records()})
         private = Path.cwd(), Path.home(), assignment.folder, download, out, Path(scratch)
         sandbox = Sandbox(Path(scratch, "stage").resolve(), limits, private, sandboxed)
         stage_data(assignment, sandbox.stage)
@@ -50,7 +51,7 @@ def grade(
             folder.save_header()
             save_paper(folder, assignment.source.cells)
             try:
-                receive(collect(files, assignment), download.stat().st_mtime, folder, assignment)
+                receive(submissions, download.stat().st_mtime, folder, assignment)
                 _grade_changed(assignment, folder, sandbox)
             finally:
                 statuses = write_report(folder)

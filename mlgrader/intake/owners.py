@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from mlgrader.errors import Unreadable
+from mlgrader.errors import ClassroomError, Unreadable
 from mlgrader.intake.answers import Work, find_work
 from mlgrader.intake.archive import File
 from mlgrader.intake.senders import Sender, is_receipt, read_senders
@@ -40,16 +40,19 @@ class _Candidate(NamedTuple):
     work: Work
 
 
-def collect(files: list[File], assignment: Assignment) -> Iterator[Submission]:
-    """One submission for each student who has any file in the download."""
+def collect(
+    files: list[File], assignment: Assignment, known: Collection[str] = ()
+) -> Iterator[Submission]:
+    """One submission for each student who has any file. `known` names those graded before."""
     by_student = defaultdict(list)
-    for sender, file in identify(files, assignment.name):
+    for sender, file in identify(files, assignment.name, known):
         by_student[sender.student].append((sender, file))
-    for sent in by_student.values():
-        yield _choose(sent, assignment)
+    return (_choose(sent, assignment) for sent in by_student.values())
 
 
-def identify(files: list[File], name: str, depth: int = 0) -> Iterator[tuple[Sender, File]]:
+def identify(
+    files: list[File], name: str, known: Collection[str], depth: int = 0
+) -> Iterator[tuple[Sender, File]]:
     """Each entry of the download is one student's, unless it is a folder that wraps a class."""
     entries = defaultdict(list)
     for file in files:
@@ -64,16 +67,37 @@ def identify(files: list[File], name: str, depth: int = 0) -> Iterator[tuple[Sen
     }
     alone = len(children) == 1 and not any(entry.endswith(".ipynb") for entry in entries)
     for entry, inside in entries.items():
+        is_plain_folder = entry in children and not entry.lower().endswith(".zip")
+        sender = senders.get(entry, Sender(entry if is_plain_folder else _stem(entry)))
         if entry in children and entry not in senders and depth < MAX_WRAPPERS:
-            classmates = {sender.student for sender in read_senders(children[entry]).values()}
+            classmates = {one.student for one in read_senders(children[entry]).values()}
             is_own = any(COPY.sub("", _stem(child)) == name for child in children[entry])
             is_own |= not classmates and not any(map(_is_notebook, inside))
             if len(classmates) > 1 or (alone and not is_own):
-                yield from identify(inside, name, depth + 1)
-                continue
-        is_plain_folder = entry in children and not entry.lower().endswith(".zip")
-        sender = senders.get(entry, Sender(entry if is_plain_folder else _stem(entry)))
+                as_class = list(identify(inside, name, known, depth + 1))
+                if _is_class(sender.student, as_class, name, known):
+                    yield from as_class
+                    continue
         yield from ((sender, file) for file in inside)
+
+
+def _is_class(
+    folder: str, as_class: list[tuple[Sender, File]], name: str, known: Collection[str]
+) -> bool:
+    """Whether a lone folder holds a class, or is one student's. Refuse if it could be either."""
+    if any(sender.system for sender, _ in as_class):
+        return True
+    authors = sorted({sender.student for sender, file in as_class if _is_notebook(file)})
+    if authors == [folder]:
+        return False
+    fits_class = len(authors) > 1 or any(author in known for author in authors)
+    if fits_class != (folder in known):
+        return fits_class
+    raise ClassroomError(
+        f"{folder!r} may be a student, or a folder of students such as {authors[0]!r}. For a "
+        f"student, put the notebook directly inside it as {name}.ipynb. For a folder of students, "
+        "grade that folder itself. Nothing was graded."
+    )
 
 
 def _stem(entry: str) -> str:

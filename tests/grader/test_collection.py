@@ -34,11 +34,11 @@ def done(assignment):
 
 @pytest.fixture
 def receive(assignment, tmp_path):
-    def receive(download):
+    def receive(download, known=()):
         if isinstance(download, dict):
             download = write_zip(tmp_path / "class.zip", download)
         files = archive.list_files(download, tmp_path, skip=tmp_path / "class/grades")
-        return {found.sender.student: found for found in collect(files, assignment)}
+        return {found.sender.student: found for found in collect(files, assignment, known)}
 
     return receive
 
@@ -78,8 +78,6 @@ def zipped(files):
         {"ann/hw1.ipynb": "ann", "j.r. bo/a/b.ipynb": "j.r. bo", "cy-1.ipynb": "cy-1"},
         {"ann/hw1_2027_11_15.ipynb": "ann", "bo/hw1_2027_11_15.ipynb": "bo"},
         {"hw_1_10_ann.ipynb": "hw_1_10_ann", "hw_1_10_bo.ipynb": "hw_1_10_bo"},
-        {"ann/hw1 (1).ipynb": "ann"},
-        {"ann.ipynb": "ann"},
     ],
 )
 def test_each_file_reaches_its_student(receive, done, wrapper, names):
@@ -88,6 +86,44 @@ def test_each_file_reaches_its_student(receive, done, wrapper, names):
     found = receive({wrapper + name: done for name in names} | litter)
     assert {s.file.removeprefix(wrapper): student for student, s in found.items()} == names
     assert all(submission.content for submission in found.values())
+
+
+@pytest.mark.parametrize(
+    "paths",
+    [
+        ["ann.ipynb"],
+        ["ann/hw1 (1).ipynb"],
+        ["ann/ann.ipynb", "ann/page.jpg"],
+        ["ann/ann/hw1.ipynb"],
+    ],
+)
+@pytest.mark.parametrize("known", [[], ["ann"]])
+def test_one_students_work_is_theirs(receive, done, paths, known):
+    assert list(receive(dict.fromkeys(paths, done), known)) == ["ann"]
+
+
+@pytest.mark.parametrize(
+    ("paths", "other_reading"),
+    [
+        (["ann/final.ipynb"], "final"),
+        (["ann/notebooks/hw1.ipynb", "ann/src/linalg.py"], "notebooks"),
+        (["late/ann.ipynb"], "late"),
+        (["late/ann/hw1 (1).ipynb"], "late"),
+        (["Downloads/week 2/ann.ipynb"], "week 2"),
+    ],
+)
+def test_a_lone_folder_is_a_known_students_or_is_refused(receive, done, paths, other_reading):
+    files = dict.fromkeys(paths, done)
+    assert list(receive(files, ["ann", "bo"])) == ["ann"]
+    for known in (["bo"], ["ann", other_reading]):
+        with pytest.raises(ClassroomError, match=r"hw1\.ipynb.*that folder itself") as refusal:
+            receive(files, known)
+        assert "'ann'" in str(refusal.value) and repr(other_reading) in str(refusal.value)
+
+
+def test_a_known_students_drafts_are_not_taken_for_a_class(receive, done):
+    with pytest.raises(ClassroomError, match="'ann' may be a student"):
+        receive({"ann/draft.ipynb": done, "ann/final.ipynb": done}, ["ann"])
 
 
 def test_canvas_gives_the_id_the_late_mark_and_the_last_upload(receive, done):

@@ -51,6 +51,12 @@ def summary(rows):
     return {name: (row["status"], row["score"]) for name, row in rows.items()}
 
 
+def test_late_work_in_a_lone_folder_reaches_a_student_graded_before(tmp_path, blank, runs):
+    run_grade(tmp_path, {f"{name}/hw1.ipynb": attempt(blank, total="") for name in ("ann", "bo")})
+    rows = run_grade(tmp_path, {"ann/notebooks/hw1.ipynb": attempt(blank), "ann/src/f.py": ""})
+    assert {name: row["score"] for name, row in rows.items()} == {"ann": "8", "bo": "6"}
+
+
 def test_marks_outlive_reruns_resubmissions_and_corrections(tmp_path, blank, runs):
     files = {f"{name}.ipynb": attempt(blank, why="Bias.", total="") for name in ("ann", "bo")}
     run_grade(tmp_path, files)
