@@ -5,7 +5,7 @@
   const python = window.mlcoursePython;
   const store = window.mlcourseProgress;
   const CHANGED = "✓ You passed this task, but it has changed since. Read it again, and press Run.";
-  const answers = []; // { task, starter, code() } for each editor, in the page's order
+  const answers = []; // { task, starter, code(), markIfOutdated() } for each editor, in the page's order
   let editorScript = null;
 
   function loadEditor() {
@@ -26,18 +26,21 @@
     const textarea = root.querySelector("textarea");
     const starter = textarea.defaultValue;
     const savedCode = () => store.get("code", key) ?? starter;
+    // An assignment's task runs after the earlier answers, so its verdict rests on them too.
+    const earlier = task.checks ? answers.slice(0, place) : [];
+    const allCode = () => [...earlier.map((answer) => answer.code()), editor.value].join("\n");
     let editor = textarea; // until the real one arrives, or if it never does
     let shown = null; // the verdict on show: { right, text, task, code }
     let discarded = null; // the code and verdict that Start again took away
     let latest = 0; // the number of the one run whose reply is still wanted
 
     function markIfOutdated() {
-      root.classList.toggle("exercise-edited", Boolean(shown?.code) && shown.code !== editor.value);
+      root.classList.toggle("exercise-edited", Boolean(shown?.code) && shown.code !== allCode());
     }
 
     function onChange() {
       undo.hidden = true;
-      markIfOutdated();
+      for (const answer of answers.slice(place)) answer.markIfOutdated();
       if (editor.value !== savedCode()) store.set("code", key, editor.value === starter ? null : editor.value);
     }
 
@@ -65,12 +68,12 @@
     }
 
     async function onRun() {
-      const [number, code] = [++latest, editor.value];
-      const earlier = answers.slice(0, place).map((answer) => [answer.task.title, answer.code()]);
+      const [number, code] = [++latest, allCode()];
+      const before = earlier.map((answer) => [answer.task.title, answer.code()]);
       verdict.textContent = "";
       run.ariaBusy = "true";
       const reply = await python
-        .ask({ ...task, code, earlier }, display, "in_page.exercises")
+        .ask({ ...task, code: editor.value, earlier: before }, display, "in_page.exercises")
         .catch((error) => ({ verdict: `✗ ${error.message}` }));
       if (number !== latest) return;
       run.ariaBusy = null;
@@ -95,7 +98,7 @@
       if (JSON.stringify(saved) !== JSON.stringify(shown)) show(saved);
     }
 
-    answers.push({ task, starter, code: () => editor.value });
+    answers.push({ task, starter, code: () => editor.value, markIfOutdated });
     restore();
     store.onChange(restore);
     textarea.addEventListener("input", onChange);

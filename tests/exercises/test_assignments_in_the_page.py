@@ -18,7 +18,7 @@ from scripts.contents import ROOT
 from tests.browser import PHONE, visit
 from tests.grader.mock_class import read_grades, write_zip
 from tests.hands_on.hosting import hosted
-from tests.hands_on.sample import run
+from tests.hands_on.sample import code_in, run
 from tests.sandboxing import needs_sandbox
 
 NEEDED = [["nyt.components_needed", "needed"]]
@@ -92,6 +92,23 @@ def test_every_check_that_needs_only_numpy_passes_in_the_page(browser, site, nam
             expect(article).not_to_contain_text("waiting for a check")
             assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
             assert faults == []
+
+
+def test_a_verdict_is_outdated_by_an_earlier_answer_but_not_by_a_later_one(browser, site):
+    address = "book/assignments/logistic.html"
+    with hosted(site) as host, visit(browser, host.address + address) as (page, faults):
+        solve(page, "logistic")
+        tasks, outdated = page.locator(".mlcourse-exercise"), page.locator(".exercise-edited")
+        expect(outdated).to_have_count(0)
+        right = code_in(second := tasks.nth(1))
+        run(second, "pass")
+        expect(outdated).to_have_count(tasks.count() - 2)
+        page.reload()
+        expect(outdated).to_have_count(tasks.count() - 2)
+        expect(tasks.last).to_contain_class("exercise-edited")
+        assert run(second, right).startswith("✓")
+        expect(outdated).to_have_count(0)
+        assert faults == []
 
 
 @needs_sandbox
