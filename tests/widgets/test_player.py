@@ -217,6 +217,7 @@ def test_every_stepper_on_the_site_answers_to_touch_keys_and_controls(phone, sit
         start = picture(root), caption(root)
         assert root.locator("input[type=range]").first.get_attribute("aria-label") == "Step"
         assert root.evaluate("root => root.scrollWidth <= root.clientWidth")
+        assert root.evaluate(CROWDED) == []
         press(root, "Next", "tap")
         assert picture(root) != start[0] and caption(root) != start[1]
         root.press("ArrowLeft")
@@ -229,6 +230,12 @@ def test_every_stepper_on_the_site_answers_to_touch_keys_and_controls(phone, sit
         assert all(plot.bounding_box()["height"] > 200 for plot in main), "the picture is squat"
     assert faults == []
 
+
+# Lists the names up the side of a plot that are closer to the next than their type is high.
+CROWDED = """root => [...root.querySelectorAll(".mls-tick[text-anchor=end]")].filter((tick) => {
+  const gap = Math.abs(tick.getAttribute("y") - (tick.nextSibling?.getAttribute("y") ?? Infinity));
+  return gap < parseFloat(getComputedStyle(tick).fontSize);
+}).map((tick) => tick.textContent)"""
 
 # Tries each option of each control at three frames, and lists the controls that change nothing.
 UNCHANGED_BY = """root => {

@@ -23,7 +23,7 @@ function axisNodes({ ticks: [across, up] }, [xLabel, yLabel], { margin, width, h
   return [
     ["path", { class: "mls-grid", d: grid.join("") }],
     ["path", { class: "mls-axis", d: `M0 0V${height}H${width}` }],
-    text(xLabel, { x: width / 2, y: height + 31 * unit }),
+    text(xLabel, { x: Math.min(width / 2, width - unit * (textWidth(xLabel) / 2 - MARGIN.right)), y: height + 31 * unit }),
     text(yLabel, { transform: `translate(${8 * unit - margin} ${height / 2})rotate(-90)` }),
     ...across.filter((_, i) => i % stride === 0).map((t) => tick(t, { x: x(t[0]), y: height + 13 * unit })),
     ...up.map((t) => tick(t, { x: -6 * unit, y: y(t[0]), "text-anchor": "end" })),
@@ -64,7 +64,8 @@ export function panelView(hand) {
 
   function show(next, pool) {
     panel = next;
-    const labels = [panel.ticks[1]].flat().flatMap((at) => pool[at].map(([, label]) => textWidth(label)));
+    const ticks = [panel.ticks[1]].flat().map((at) => pool[at]);
+    const labels = ticks.flat().map(([, label]) => textWidth(label));
     if (!hands?.held()) left = Math.max(0, ...labels) + (panel.labels[1] ? 26 : 10);
     title.textContent = panel.title;
     const { marks } = frameOf(panel, pool, 0);
@@ -79,6 +80,7 @@ export function panelView(hand) {
       share: panel.width,
       aspect: panel.aspect,
       sides: `${(left + MARGIN.right) / FONT}em`,
+      ticks: Math.max(...ticks.map((list) => list.length)),
       ends: `${(MARGIN.top + MARGIN.bottom) / FONT}em`,
     };
     for (const name in sizes) root.style.setProperty(`--${name}`, sizes[name]);
